@@ -1,0 +1,2 @@
+class HoplensError(Exception):
+    """A problem that the user can put right. The message gives the place, the value and the remedy."""

@@ -1,0 +1,1 @@
+"""The encoder, its heads, and the run that answers a question."""
