@@ -1,0 +1,86 @@
+"""Every format, and how one is chosen for a file."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from ..errors import HoplensError
+from . import conllu_reader, conllu_writer, document_json, fact_table, metaqa, plain_text, question_json, sentence_json
+from .json_records import json_lines
+from .source import Source, format_suffix
+
+Kind = Literal["facts", "documents", "questions", "sentences"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass(frozen=True)
+class Reader:
+    kind: Kind
+    names: tuple[str, ...]
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Any]]
+    last_resort: bool = False  # it would take nearly any file, so it yields to the others
+
+
+@dataclass(frozen=True)
+class Writer:
+    kind: Kind
+    name: str  # also the suffix of its files
+    write: Callable[[Iterable[Any], Counter[str]], Iterator[str]]
+    needs_tokens: bool = False
+
+
+READERS = (
+    Reader("sentences", ("conllu",), conllu_reader.recognises, conllu_reader.read),
+    Reader("sentences", ("jsonl",), sentence_json.recognises, sentence_json.read),
+    Reader("sentences", ("text",), plain_text.recognises, plain_text.read, last_resort=True),
+    Reader("facts", ("tsv", "csv"), fact_table.recognises, fact_table.read),
+    Reader("facts", ("metaqa",), metaqa.recognises_facts, metaqa.read_facts),
+    Reader("documents", ("jsonl",), document_json.recognises, document_json.read),
+    Reader("questions", ("jsonl", "hotpotqa", "2wiki"), question_json.recognises, question_json.read),
+    Reader("questions", ("metaqa",), metaqa.recognises_questions, metaqa.read_questions),
+)
+WRITERS = (
+    Writer("sentences", "jsonl", json_lines),
+    Writer("sentences", "conllu", conllu_writer.write, needs_tokens=True),
+    Writer("facts", "tsv", fact_table.write),
+    Writer("documents", "jsonl", json_lines),
+    Writer("questions", "jsonl", question_json.write),
+)
+
+
+def choose_reader(source: Source, kind: Kind | None = None, format: str | None = None) -> Reader:
+    """The one reader that fits what the user said and what the file holds."""
+    of_kind = [reader for reader in READERS if kind in (None, reader.kind)]
+    allowed = [reader for reader in of_kind if format is None or format in reader.names]
+    if not allowed:
+        raise HoplensError(f"{format!r} is not a format of {kind or 'any kind'}. Choose from: {_choices(of_kind)}.")
+    if len(allowed) == 1:
+        return allowed[0]
+    if not source.opening and not source.sample:
+        if kind:
+            return allowed[0]  # any reader finds nothing in it
+        raise source.error(None, "the file is empty.")
+    recognised = [reader for reader in allowed if reader.recognises(source)]
+    fitting = [reader for reader in recognised if not reader.last_resort] or recognised
+    if len(fitting) == 1:
+        return fitting[0]
+    problem = "it fits several formats" if fitting else f"it is not recognised as {kind or 'any kind of data'}"
+    raise source.error(None, f"{problem}. Say which it is: {_choices(fitting or allowed)}.")
+
+
+def choose_writer(path: Path, kind: Kind, format: str | None = None) -> Writer:
+    writers = {writer.name: writer for writer in WRITERS if writer.kind == kind}
+    name = format or format_suffix(path).removeprefix(".")
+    if name not in writers:
+        names = " or ".join(writers)
+        raise HoplensError(f"{path}: {kind} are written as {names}, not {name!r}. Change the suffix, or pass --format.")
+    return writers[name]
+
+
+def _choices(readers: list[Reader]) -> str:
+    if len({reader.kind for reader in readers}) == 1:
+        return ", ".join(f"--format {reader.names[0]}" for reader in readers)
+    return ", ".join(f"--as {reader.kind} --format {reader.names[0]}" for reader in readers)

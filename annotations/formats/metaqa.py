@@ -1,0 +1,45 @@
+"""MetaQA: facts as `head|relation|tail`, and questions as `who directed [Topic]<TAB>answer|answer`."""
+
+import re
+from collections.abc import Iterator
+
+from ..knowledge import Fact
+from ..question import Question
+from .json_records import is_json
+from .source import Source
+
+_TOPIC = re.compile(r"\[(.+)\]")  # greedy, as a title may itself hold brackets
+
+
+def recognises_facts(source: Source) -> bool:
+    return not is_json(source) and any(line.count("|") == 2 and "\t" not in line for line in source.sample[:1])
+
+
+def recognises_questions(source: Source) -> bool:
+    rows = [] if is_json(source) else [line.rstrip().split("\t") for line in source.sample[:1]]
+    return any(len(cells) == 2 and _TOPIC.search(cells[0]) for cells in rows)
+
+
+def read_facts(source: Source) -> Iterator[Fact]:
+    for number, line in source.filled_lines():
+        cells = [cell.strip() for cell in line.split("|")]
+        if len(cells) != 3 or not all(cells):
+            raise source.error(number, f"{line[:80]!r} is not a fact. Write it as head|relation|tail.")
+        yield Fact(*cells)
+
+
+def read_questions(source: Source) -> Iterator[Question]:
+    """Ids are the file's name and the question's number, such as `1hop_test-7`."""
+    name = source.path.name.partition(".")[0]
+    for count, (number, line) in enumerate(source.filled_lines(), 1):
+        text, *cells = line.strip().split("\t")
+        topic = _TOPIC.search(text)
+        if not topic or len(cells) > 1:
+            remedy = "Write it as: who directed [Topic]<TAB>answer|answer."
+            raise source.error(number, f"{line[:80]!r} is not a MetaQA question. {remedy}")
+        yield Question(
+            text=text[: topic.start()] + topic[1] + text[topic.end() :],
+            id=f"{name}-{count}",
+            answers=tuple(answer.strip() for cell in cells for answer in cell.split("|") if answer.strip()),
+            topic_entities=(topic[1],),
+        )
