@@ -1,0 +1,227 @@
+"""Sentences, and each annotator's labels for them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, exists, func, insert, or_, select, update
+
+from ..annotations import Layer, Sentence
+from ..annotations.work import Work, label_uses
+from .database import Database
+from .label_sets import LabelSetStore
+from .label_tables import IMPORTED, POSITION_STEP, heads, label_revision, sentences, versions
+
+T = TypeVar("T")
+_BATCH = 1000
+
+
+class Version(NamedTuple):
+    """One state of an annotator's work on a stored sentence."""
+
+    id: str
+    sentence_id: int
+    annotator: str
+    parent: str | None
+    work: Work
+
+
+class Place(NamedTuple):
+    """Where a stored sentence stands in the project."""
+
+    id: int
+    position: int
+    source: str
+    retired: bool
+
+
+VERSION_COLUMNS = [versions.c[name] for name in Version._fields]
+
+
+class LabelStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.sets = LabelSetStore(database)
+
+    def add(self, sentences: Iterable[Sentence], source: str) -> int:
+        """Returns how many were new. The nth copy of a record is new unless an earlier call also held n copies."""
+        added = 0
+        with self.database.write() as connection:
+            for batch in batches(_with_digests(sentences)):
+                digests = [digest for digest, _ in batch]
+                stored = set(connection.scalars(select(versions.c.id).where(versions.c.id.in_(digests))))
+                fresh = {digest: sentence for digest, sentence in batch if digest not in stored}
+                ids = self.add_places([sentence.text for sentence in fresh.values()], source)
+                made = [
+                    Version(digest, sentence_id, IMPORTED, None, Work(sentence))
+                    for sentence_id, (digest, sentence) in zip(ids, fresh.items(), strict=True)
+                ]
+                self.add_versions(made, action_id=None)
+                self._add_heads(made)
+                added += len(made)
+            if added:
+                self.next_revision()
+        return added
+
+    def sentences(self, annotator: str) -> Iterator[Sentence]:
+        """All of them, in order, with the annotator's corrections."""
+        with self.database.read() as connection:
+            for row in connection.execute(versions_in_force(annotator).order_by(sentences.c.position)):
+                yield row.work.sentence
+
+    def corrections_for(self, texts: Iterable[str], annotator: str) -> dict[str, Sentence]:
+        """By text: the annotator's latest correction or else, where a file gave labels, the first such sentence."""
+        found: dict[str, Sentence] = {}
+        # Later rows win.
+        order = (versions.c.annotator != IMPORTED, versions.c.action_id, sentences.c.position.desc())
+        query = versions_in_force(annotator).where(heads.c.is_correction).order_by(*order)
+        with self.database.read() as connection:
+            for batch in batches(set(texts)):
+                rows = connection.execute(query.where(sentences.c.text_key.in_(map(text_key, batch))))
+                by_text = {row.work.sentence.text: row.work.sentence for row in rows}
+                found |= {text: by_text[text] for text in batch if text in by_text}
+        return found
+
+    def revision(self) -> int:
+        """Grows with every change to any sentence or label."""
+        with self.database.read() as connection:
+            return connection.execute(select(label_revision)).scalar_one()
+
+    def next_revision(self) -> int:
+        with self.database.write() as connection:
+            connection.execute(update(label_revision).values(revision=label_revision.c.revision + 1))
+            return self.revision()
+
+    def current(self, sentence_ids: Collection[int], annotator: str) -> dict[int, Version]:
+        """The version in force of each sentence that is not retired."""
+        with self.database.read() as connection:
+            return {
+                row.sentence_id: Version(*row)
+                for batch in batches(sentence_ids)
+                for row in connection.execute(versions_in_force(annotator).where(sentences.c.id.in_(batch)))
+            }
+
+    def with_text(self, text: str, annotator: str) -> list[Version]:
+        """The one that `corrections_for` would use comes first."""
+        order = (versions.c.annotator == IMPORTED, ~heads.c.is_correction, versions.c.action_id.desc())
+        query = versions_in_force(annotator).where(sentences.c.text_key == text_key(text))
+        found = self._versions(query.order_by(*order, sentences.c.position))
+        return [version for version in found if version.work.sentence.text == text]
+
+    def everyones(self, condition: ColumnElement[bool]) -> list[Version]:
+        """The heads that meet `condition`, whoever they belong to."""
+        return self._versions(_head_versions().where(condition))
+
+    def version(self, version_id: str) -> Version | None:
+        return next(iter(self._versions(select(*VERSION_COLUMNS).where(versions.c.id == version_id))), None)
+
+    def place(self, sentence_id: int) -> Place | None:
+        query = select(*(sentences.c[name] for name in Place._fields)).where(sentences.c.id == sentence_id)
+        with self.database.read() as connection:
+            row = connection.execute(query).first()
+        return Place(*row) if row else None
+
+    def add_places(self, texts: Sequence[str], source: str, positions: Sequence[int] = ()) -> range:
+        """Returns the new sentences' ids. Without `positions`, they go last."""
+        with self.database.write() as connection:
+            first = (connection.scalar(select(func.max(sentences.c.id))) or 0) + 1
+            ids = range(first, first + len(texts))
+            rows = [
+                {
+                    "id": sentence_id,
+                    "position": positions[n] if positions else sentence_id * POSITION_STEP,
+                    "retired": False,
+                    "source": source,
+                    "text_key": text_key(text),
+                    "folded_text": text.casefold(),
+                }
+                for n, (sentence_id, text) in enumerate(zip(ids, texts, strict=True))
+            ]
+            self._execute_many(insert(sentences), rows)
+        return ids
+
+    def set_retired(self, sentence_id: int, retired: bool) -> None:
+        with self.database.write() as connection:
+            connection.execute(update(sentences).where(sentences.c.id == sentence_id).values(retired=retired))
+
+    def add_versions(self, made: Sequence[Version], action_id: int | None) -> None:
+        self._execute_many(insert(versions), [version._asdict() | {"action_id": action_id} for version in made])
+
+    def move_heads(self, to: Sequence[Version]) -> None:
+        with self.database.write():
+            self.remove_heads(to)
+            self._add_heads(to)
+
+    def remove_heads(self, of: Sequence[Version]) -> None:
+        matching = (heads.c.sentence_id == bindparam("sentence")) & (heads.c.annotator == bindparam("owner"))
+        keys = [{"sentence": version.sentence_id, "owner": version.annotator} for version in of]
+        self._execute_many(delete(heads).where(matching), keys)
+
+    def _add_heads(self, to: Sequence[Version]) -> None:
+        counts = [Counter(use[:2] for use in label_uses(version.work.sentence)) for version in to]
+        rows = [
+            {
+                "sentence_id": version.sentence_id,
+                "annotator": version.annotator,
+                "version_id": version.id,
+                "status": version.work.status,
+                "flagged": version.work.flag is not None,
+                "is_correction": version.work.is_correction,
+                "label_counts": msgspec.json.encode({label_key(*label): n for label, n in uses.items()}).decode(),
+            }
+            for version, uses in zip(to, counts, strict=True)
+        ]
+        self._execute_many(insert(heads), rows)
+        self.sets.include(label for uses in counts for label in uses)
+
+    def _execute_many(self, statement: Any, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            with self.database.write() as connection:
+                connection.execute(statement, rows)
+
+    def _versions(self, query: Select[Any]) -> list[Version]:
+        with self.database.read() as connection:
+            rows: Sequence[Row[Any]] = connection.execute(query).all()
+        return [Version(*row) for row in rows]
+
+
+def in_force(annotator: str) -> ColumnElement[bool]:
+    """Picks one head for each sentence: the annotator's own, or else the imported one."""
+    own = heads.alias("own")
+    has_own = exists().where(own.c.sentence_id == heads.c.sentence_id, own.c.annotator == annotator)
+    return or_(heads.c.annotator == annotator, (heads.c.annotator == IMPORTED) & ~has_own)
+
+
+def versions_in_force(annotator: str) -> Select[Any]:
+    return _head_versions().where(in_force(annotator))
+
+
+def _head_versions() -> Select[Any]:
+    joined = sentences.join(heads).join(versions, versions.c.id == heads.c.version_id)
+    return select(*VERSION_COLUMNS).select_from(joined).where(~sentences.c.retired)
+
+
+def label_key(layer: Layer, name: str) -> str:
+    return f"{layer}:{name}"
+
+
+def text_key(text: str) -> int:
+    """A short stand-in for the text, to index."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _with_digests(given: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
+    copies: Counter[str] = Counter()
+    for sentence in given:
+        digest = blake2b(msgspec.json.encode(sentence), digest_size=12).hexdigest()
+        copies[digest] += 1
+        yield f"{digest}.{copies[digest]}", sentence
