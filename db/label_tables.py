@@ -99,4 +99,9 @@ label_sets = Table(
     Column("layer", Text, primary_key=True),
     Column("labels", Packed(LabelSet), nullable=False),
 )
-label_revision = Table("label_revision", metadata, Column("revision", Integer, nullable=False))
+label_state = Table(
+    "label_state",
+    metadata,
+    Column("identity", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+)

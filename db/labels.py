@@ -13,7 +13,7 @@ from ..annotations import Layer, Sentence
 from ..annotations.work import Work, label_uses
 from .database import Database
 from .label_sets import LabelSetStore
-from .label_tables import IMPORTED, POSITION_STEP, heads, label_revision, sentences, versions
+from .label_tables import IMPORTED, POSITION_STEP, heads, label_state, sentences, versions
 
 T = TypeVar("T")
 _BATCH = 1000
@@ -88,11 +88,16 @@ class LabelStore:
     def revision(self) -> int:
         """Grows with every change to any sentence or label."""
         with self.database.read() as connection:
-            return connection.execute(select(label_revision)).scalar_one()
+            return connection.execute(select(label_state.c.revision)).scalar_one()
+
+    def identity(self) -> str:
+        """Tells this store from any other, so that a browser's unsent edits cannot reach the wrong project."""
+        with self.database.read() as connection:
+            return connection.execute(select(label_state.c.identity)).scalar_one()
 
     def next_revision(self) -> int:
         with self.database.write() as connection:
-            connection.execute(update(label_revision).values(revision=label_revision.c.revision + 1))
+            connection.execute(update(label_state).values(revision=label_state.c.revision + 1))
             return self.revision()
 
     def current(self, sentence_ids: Collection[int], annotator: str) -> dict[int, Version]:

@@ -1,5 +1,7 @@
 """Sentences, their versions, the history of actions, and label sets."""
 
+from uuid import uuid4
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -53,5 +55,9 @@ def upgrade() -> None:
         sa.Column("layer", sa.Text, primary_key=True),
         sa.Column("labels", sa.LargeBinary, nullable=False),
     )
-    counter = op.create_table("label_revision", sa.Column("revision", sa.Integer, nullable=False))
-    op.bulk_insert(counter, [{"revision": 0}])
+    state = op.create_table(
+        "label_state",
+        sa.Column("identity", sa.Text, primary_key=True),
+        sa.Column("revision", sa.Integer, nullable=False),
+    )
+    op.bulk_insert(state, [{"identity": uuid4().hex, "revision": 0}])

@@ -1,0 +1,55 @@
+"""Serves this folder, and mounts its modules in a page."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from hashlib import blake2b
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import streamlit as st
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+
+FOLDER = Path(__file__).parent
+_PYVIS = distribution("pyvis")  # importing it would import IPython
+
+_loader = st.components.v2.component("hoplens", js=(FOLDER / "shared" / "loader.js").read_text(encoding="utf-8"))
+
+
+def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = (), **on_change: Callable[[], None]) -> Any:
+    """Shows the ES module at the path `module`, relative to this folder, in a shadow root with the sheets `styles`.
+
+    Its default export is called as Streamlit calls a component, at first and whenever `data` changes, once the sheets
+    have loaded. `data` may hold records. Each state or trigger that it sets needs an `on_<name>_change` callback.
+    """
+    payload = {
+        "module": component_url(module),
+        "styles": [component_url(style) for style in styles],
+        "json": msgspec.json.encode(data).decode(),
+    }
+    return _loader(key=key, data=payload, **on_change)  # pyright: ignore[reportArgumentType]
+
+
+def component_url(path: str) -> str:
+    return f"/components/{_version()}/{path}"
+
+
+def pyvis_url(path: str) -> str:
+    """`path` is relative to pyvis's `lib` folder, as in `vis-9.1.2/vis-network.min.js`."""
+    return f"/pyvis/{_PYVIS.version}/{path}"
+
+
+def static_routes() -> list[BaseRoute]:
+    return [
+        Mount(component_url(""), StaticFiles(directory=FOLDER)),
+        Mount(pyvis_url(""), StaticFiles(directory=str(_PYVIS.locate_file("pyvis/lib")))),
+    ]
+
+
+@cache
+def _version() -> str:
+    """Changes with any script or style sheet, so that a browser never mixes cached files with new ones."""
+    files = sorted(path for path in FOLDER.rglob("*") if path.suffix in {".js", ".css"})
+    return blake2b(b"".join(path.read_bytes() for path in files), digest_size=6).hexdigest()

@@ -1,0 +1,36 @@
+/** Builds elements. Strings always become text, never markup. */
+
+/**
+ * @param {string} selector a tag with classes, such as "button.chip.small"
+ * @param {object} attributes `onclick` and the like add listeners; null, undefined and false are left out
+ * @param {...(Node|string|null|false|Array)} children
+ * @returns {HTMLElement}
+ */
+export function el(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return fill(document.createElement(tag), classes, attributes, children);
+}
+
+/** As `el`, for SVG. */
+export function svg(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
+}
+
+/** Replaces an element's children, by the rules of `el`. */
+export function show(element, ...children) {
+  element.replaceChildren(...present(children));
+}
+
+function fill(element, classes, attributes, children) {
+  if (classes.length) element.setAttribute("class", classes.join(" "));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (isPresent(value)) element.setAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const isPresent = (value) => value !== null && value !== undefined && value !== false;
+const present = (children) => children.flat(Infinity).filter(isPresent);

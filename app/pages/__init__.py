@@ -1,0 +1,1 @@
+"""The Streamlit pages. Each reads like its screen, and holds no logic."""

@@ -1,0 +1,32 @@
+"""The app's pages, and what they all share."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from ...annotations import HoplensError
+from ..components import FOLDER
+from ..pages.text import literal
+from ..project import Project
+
+# The first is the home page.
+PAGES: dict[str, Callable[[Project], None]] = {}
+
+
+def show_page(project: Project) -> None:
+    st.set_page_config(page_title="Hoplens", page_icon=str(FOLDER / "shared" / "icon.svg"), layout="wide")
+    st.logo(str(FOLDER / "shared" / "icon.svg"))
+    st.html(FOLDER / "shared" / "page.css")
+    pages = [
+        st.Page(partial(page, project), title=title, url_path=title.lower(), default=place == 0)
+        for place, (title, page) in enumerate(PAGES.items())
+    ]
+    st.navigation(pages, position="top").run()
+
+
+def show_error(error: Exception) -> bool:
+    """Stands in for Streamlit's traceback, which still goes to the server's log."""
+    known = isinstance(error, HoplensError)
+    st.error(literal(str(error)) if known else "Something went wrong. The server's terminal has the details.")
+    return True
