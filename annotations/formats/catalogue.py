@@ -75,8 +75,10 @@ def choose_writer(path: Path, kind: Kind, format: str | None = None) -> Writer:
     writers = {writer.name: writer for writer in WRITERS if writer.kind == kind}
     name = format or format_suffix(path).removeprefix(".")
     if name not in writers:
-        names = " or ".join(writers)
-        raise HoplensError(f"{path}: {kind} are written as {names}, not {name!r}. Change the suffix, or pass --format.")
+        suffixes = " or ".join(f".{known}" for known in writers)
+        others = ", ".join(writer.kind for writer in WRITERS if writer.name == name)
+        hint = f" ({name} is for {others}: see --as)" if others else ""
+        raise HoplensError(f"{path}: {kind} cannot be written as {name!r}{hint}. Name a {suffixes} file.")
     return writers[name]
 
 

@@ -1,7 +1,7 @@
 """MetaQA: facts as `head|relation|tail`, and questions as `who directed [Topic]<TAB>answer|answer`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..knowledge import Fact
 from ..question import Question
@@ -12,12 +12,11 @@ _TOPIC = re.compile(r"\[(.+)\]")  # greedy, as a title may itself hold brackets
 
 
 def recognises_facts(source: Source) -> bool:
-    return not is_json(source) and any(line.count("|") == 2 and "\t" not in line for line in source.sample[:1])
+    return _half_the_lines(source, lambda line: line.count("|") == 2 and "\t" not in line)
 
 
 def recognises_questions(source: Source) -> bool:
-    rows = [] if is_json(source) else [line.rstrip().split("\t") for line in source.sample[:1]]
-    return any(len(cells) == 2 and _TOPIC.search(cells[0]) for cells in rows)
+    return _half_the_lines(source, lambda line: line.strip().count("\t") == 1 and bool(_TOPIC.search(line)))
 
 
 def read_facts(source: Source) -> Iterator[Fact]:
@@ -43,3 +42,8 @@ def read_questions(source: Source) -> Iterator[Question]:
             answers=tuple(answer.strip() for cell in cells for answer in cell.split("|") if answer.strip()),
             topic_entities=(topic[1],),
         )
+
+
+def _half_the_lines(source: Source, fits: Callable[[str], bool]) -> bool:
+    """Not all: a file with a broken line should get that line's message, and not be taken for plain text."""
+    return not is_json(source) and 2 * sum(map(fits, source.sample)) >= len(source.sample)

@@ -1,0 +1,219 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..annotations import HoplensError, Settings, Sources
+from ..annotations.formats import Kind, read_questions
+from .project_file import is_project
+from .startup import keep_torch_out_of_spacy
+from .terminal import score_lines, show, show_json, tell, tell_losses, trace_lines
+
+if TYPE_CHECKING:
+    from .exporting import Written
+    from .project import Project
+
+cli = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Port = Annotated[int | None, typer.Option(min=1, max=65535, metavar="N", help="By default, a free one.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+Format = Annotated[str | None, typer.Option(metavar="F", help="Only needed where the file does not tell.")]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="Of the input, such as cp1252 or utf-16.")]
+Encoder = Annotated[str | None, typer.Option(metavar="NAME", help="A Hugging Face encoder, or a folder with one.")]
+SourcesOption = Annotated[Sources, typer.Option(help="Answer from facts, from documents or from both.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@cli.callback(invoke_without_command=True)
+def hoplens(
+    context: typer.Context,
+    project: Annotated[Path | None, typer.Option("--project", "-p", metavar="DIR", help="The project folder.")] = None,
+) -> None:
+    """Multi-hop question answering that shows every step, and lets you correct the labels behind it.
+
+    With no command, opens the app. With no project named or in the current folder, uses the demo.
+    """
+    context.obj = project
+    if context.invoked_subcommand is None:
+        serve(context)
+
+
+@cli.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    language: Annotated[str, typer.Option(metavar="CODE", help="Picks the tokenizer.")] = "en",
+    encoder: Encoder = None,
+    weights: Annotated[Path | None, typer.Option(help="Weights to use in place of the shipped ones.")] = None,
+) -> None:
+    """Make a project."""
+    from .project import Project
+
+    with Project.create(folder, language, encoder, weights):
+        show(f"Made the project {folder}.")
+
+
+@cli.command()
+def serve(context: typer.Context, port: Port = None, no_browser: NoBrowser = False) -> None:
+    """Open the app."""
+    project = _project_with_model(context)
+    from . import server
+
+    server.serve(project, port, not no_browser)
+
+
+@cli.command("import")
+def import_files(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    kind: Annotated[Kind | None, typer.Option("--as", help="Only needed where the file does not tell.")] = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Add facts, documents, questions or sentences: all of the files, or nothing."""
+    if _named_folder(context) is None:
+        raise HoplensError("There is no project here. Make one with: hoplens init DIR, and name it with -p DIR.")
+    for file in _project(context).import_files(files, kind, format, encoding):
+        known = f", {file.read - file.added:,} already there" if file.added < file.read else ""
+        show(f"{file.path}: {file.added:,} {file.kind} added{known}.")
+        tell_losses(f"Not kept from {file.path}", file.losses)
+
+
+@cli.command()
+def export(
+    context: typer.Context,
+    path: Path,
+    kind: Annotated[Kind, typer.Option("--as", help="What to export.")] = "sentences",
+    format: Format = None,
+) -> None:
+    """Write sentences with their corrections, or facts, documents or questions."""
+    _report(_project(context).export(path, kind, format))
+
+
+@cli.command()
+def ask(context: typer.Context, question: str, as_json: AsJson = False, sources: SourcesOption = "both") -> None:
+    """Answer a question, with its evidence and the steps taken."""
+    from .predicting import prediction
+
+    if question.encode(errors="replace").decode() != question:
+        raise HoplensError("The question holds bytes that are not text. Set the terminal's encoding to UTF-8.")
+    trace = _project_with_model(context).ask(question, Settings(sources=sources))
+    if as_json:
+        show_json(prediction(trace))
+    else:
+        for line in trace_lines(trace):
+            show(line)
+
+
+@cli.command()
+def predict(
+    context: typer.Context,
+    questions: Path,
+    output: Output,
+    sources: SourcesOption = "both",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Answer a file of questions, as JSON lines."""
+    done = _project_with_model(context).predict_file(questions, output, Settings(sources=sources), encoding)
+    unanswered = f', {done.unanswered:,} without an answer (see "no_answer")' if done.unanswered else ""
+    tell(f"{output}: {done.questions:,} predictions written{unanswered}.")
+
+
+@cli.command("eval")
+def evaluate(
+    context: typer.Context,
+    questions: Path,
+    as_json: AsJson = False,
+    sources: SourcesOption = "both",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Score the answers to a file of questions."""
+    given = read_questions(questions, encoding=encoding)
+    scores = _project_with_model(context).evaluate(given, Settings(sources=sources))
+    if as_json:
+        show_json(scores)
+    else:
+        for line in score_lines(scores):
+            show(line)
+
+
+@cli.command()
+def analyze(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="INPUT")],
+    output: Output,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Pre-label a file of sentences. Given tokens are kept, and given labels ignored."""
+    _report(_project_with_model(context).analyze_file(path, output, format, encoding))
+
+
+@cli.command()
+def train(
+    data: Annotated[Path, typer.Option(metavar="DIR", exists=True, file_okay=False, help="The training sets.")],
+    output: Output,
+    recipe: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="By default, the shipped one.")
+    ] = None,
+    encoder: Encoder = None,
+    checkpoints: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to save, and resume from.")] = None,
+) -> None:
+    """Train the model's weights."""
+    from ..model import training
+
+    training.train(data, output, recipe, encoder, checkpoints)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="hoplens")
+    except Exception as error:
+        if os.environ.get("HOPLENS_DEBUG"):
+            raise
+        tell(f"Error: {error}" if isinstance(error, HoplensError | OSError) else _unexpected(error))
+        sys.exit(1)
+
+
+def _unexpected(error: Exception) -> str:
+    summary = str(error).partition("\n")[0]
+    return f"Error: {summary} ({type(error).__name__}). Set HOPLENS_DEBUG=1 to see where it happened."
+
+
+def _named_folder(context: typer.Context) -> Path | None:
+    return context.obj or (Path() if is_project(Path()) else None)
+
+
+def _project(context: typer.Context) -> "Project":
+    if folder := _named_folder(context):
+        from .project import Project
+
+        return context.with_resource(Project.open(folder))
+    from .demo import open_demo
+
+    project = context.with_resource(open_demo())
+    tell(f"Using the demo project, {project.folder}. Name your own with -p DIR.")
+    return project
+
+
+def _project_with_model(context: typer.Context) -> "Project":
+    project = _project(context)
+    keep_torch_out_of_spacy()
+    return project
+
+
+def _report(written: "Written") -> None:
+    tell(f"{written.path}: {written.count:,} {written.kind} written.")
+    tell_losses(f"Not held by {written.path}", written.losses)

@@ -1,0 +1,52 @@
+"""The demo project: facts about the world's countries, and model-written passages that add to them."""
+
+import os
+import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_data_path
+
+from ...annotations import Document, HoplensError
+from ...annotations.formats.document_json import document_from_sentences
+from ..importing import add_records
+from ..project import Project
+from ..project_file import is_project
+
+PASSAGES_SOURCE = "demo passages (model-written)"
+
+
+def demo_folder() -> Path:
+    return Path(os.environ.get("HOPLENS_DEMO") or user_data_path("hoplens", appauthor=False) / "demo").resolve()
+
+
+def open_demo() -> Project:
+    """Makes it on first use. Corrections and runs stay in it, as in any project."""
+    folder = demo_folder()
+    if not is_project(folder):
+        try:
+            _make_demo(folder)
+        except OSError as error:
+            if not is_project(folder):  # or another process was quicker
+                remedy = "Set HOPLENS_DEMO to a new or empty folder."
+                raise HoplensError(f"The demo cannot be made in {folder} ({error.strerror}). {remedy}") from error
+    return Project.open(folder)
+
+
+def passages() -> list[Document]:
+    written = tomllib.loads(Path(__file__).with_name("passages.toml").read_text("utf-8"))
+    return [document_from_sentences(title, sentences) for title, sentences in written.items()]
+
+
+def _make_demo(folder: Path) -> None:
+    """Built beside its place and then moved there, so that a half-made demo is never opened."""
+    from .countries import country_facts  # loads Babel, which opening the demo does not need
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".hoplens-", dir=folder.parent) as workspace:
+        with Project.create(Path(workspace, "demo")) as project:
+            project.knowledge.add_facts(country_facts())
+            add_records(project, "documents", passages(), PASSAGES_SOURCE)
+        if folder.exists():
+            folder.rmdir()  # only an empty one gives way
+        project.folder.rename(folder)

@@ -1,0 +1,48 @@
+"""A project's model, loaded once, when it is first needed."""
+
+import os
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from ..annotations import HoplensError
+from .project_file import FILE_NAME, ProjectFile
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+SHIPPED_LANGUAGE = "en"
+
+
+class ModelLoader:
+    def __init__(self, folder: Path, file: ProjectFile) -> None:
+        self._folder = folder
+        self._file = file
+        self._lock = Lock()
+        self._model: Model | None = None
+
+    def get(self) -> "Model":
+        if self._file.weights is None:
+            self._require_language(SHIPPED_LANGUAGE)  # before a download that would be of no use
+        with self._lock:
+            if self._model is None:
+                from ..model import load_model
+
+                weights = self._folder / Path(self._file.weights).expanduser() if self._file.weights else None
+                self._model = load_model(weights=weights, encoder=self._encoder())
+        self._require_language(self._model.language)
+        return self._model
+
+    def _encoder(self) -> str | None:
+        if from_environment := os.environ.get("HOPLENS_ENCODER"):
+            return from_environment
+        if self._file.encoder and (local := self._folder / Path(self._file.encoder).expanduser()).is_dir():
+            return str(local)
+        return self._file.encoder
+
+    def _require_language(self, language: str) -> None:
+        if language != self._file.language:
+            raise HoplensError(
+                f"Suggestions and answers are off: this project's language is {self._file.language!r} and the "
+                f"model's is {language!r}. To turn them on, name `weights` for that language in {FILE_NAME}."
+            )

@@ -1,0 +1,87 @@
+"""Running the model on a set of questions, and scoring it."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ..annotations import Evidence, HoplensError, Question, Sentence, Settings, Trace
+from ..annotations.formats import json_lines, read_questions, write_whole
+from ..annotations.trace import TRACE_FORMAT
+from .asking import current_inputs, final, run_steps
+from .exporting import refuse_to_overwrite
+from .jobs import job
+
+if TYPE_CHECKING:
+    from .project import Project
+
+Questions = str | Path | Iterable[Question]
+
+
+class Predicted(NamedTuple):
+    questions: int
+    unanswered: int
+
+
+def predict(project: "Project", questions: Questions, settings: Settings) -> Iterator[Trace]:
+    given = _numbered(questions)
+    inputs = current_inputs(project, settings)  # a model that cannot load fails here, and not once for each question
+    with job("Answering", given) as pending:
+        for question in pending:
+            try:
+                yield final(run_steps(project, question, inputs))
+            except HoplensError as error:
+                yield Trace(TRACE_FORMAT, question, inputs, Sentence(question.text), no_answer=str(error))
+
+
+def predict_file(project: "Project", path: Path, output: Path, settings: Settings, encoding: str) -> Predicted:
+    refuse_to_overwrite(project, output, path)
+    questions = list(read_questions(path, encoding=encoding))
+    answered = []
+
+    def predictions() -> Iterator[dict[str, Any]]:
+        for trace in predict(project, questions, settings):
+            answered.append(bool(trace.answers))
+            yield prediction(trace)
+
+    write_whole(output, json_lines(predictions()))
+    return Predicted(len(answered), answered.count(False))
+
+
+def evaluate(project: "Project", questions: Questions, settings: Settings) -> dict[str, float]:
+    given = _numbered(questions)
+    scored = [question for question in given if question.answers]
+    if not scored:
+        raise HoplensError('No question has answers to score against. Give them as "answers", or use predict.')
+    from ..model.scoring import score_answers
+
+    scores = score_answers((trace.question, trace) for trace in predict(project, scored, settings))
+    left_out = {"left_out_without_answers": len(given) - len(scored)} if len(scored) < len(given) else {}
+    return {"questions": len(scored)} | left_out | scores
+
+
+def prediction(trace: Trace) -> dict[str, Any]:
+    """What `ask --json` prints, and each line of `predict` holds."""
+    return {
+        "id": trace.question.id,
+        "question": trace.question.text,
+        "answers": [{"text": answer.text, "id": answer.entity, "score": answer.score} for answer in trace.answers],
+        "evidence": [_cited(evidence) for evidence in trace.evidence],
+        "answer_type": trace.answer_type,
+        "stop_reason": trace.stop_reason,
+        "no_answer": trace.no_answer,
+    }
+
+
+def _cited(evidence: Evidence) -> dict[str, Any]:
+    if sentence := evidence.sentence:
+        return {"title": sentence.title, "sentence": sentence.position, "text": evidence.text}
+    fact = evidence.fact
+    return {"fact": fact and [fact.head, fact.relation, fact.tail], "text": evidence.text}
+
+
+def _numbered(questions: Questions) -> list[Question]:
+    """All are read first, so that a bad line costs no work. A question without an id gets its number."""
+    given = read_questions(questions) if isinstance(questions, str | Path) else questions
+    return [q if q.id is not None else replace(q, id=str(number)) for number, q in enumerate(given, 1)]

@@ -1,0 +1,150 @@
+"""A project: a folder with a database, and the front to everything that can be done with it."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from sqlalchemy import URL
+
+from ..annotations import HoplensError, Override, Question, Sentence, Settings, Trace
+from ..annotations.formats import Kind
+from ..annotations.tokens import tokenized
+from ..db.database import Database
+from ..db.knowledge import KnowledgeStore
+from ..db.labels import LabelStore
+from ..db.questions import QuestionStore
+from ..db.runs import RunStore
+from . import analyzing, asking, exporting, importing, predicting
+from .model_loader import SHIPPED_LANGUAGE, ModelLoader
+from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+DATABASE_NAME = "hoplens.db"
+_DEFAULTS = Settings()
+
+
+class Project:
+    """Threads may share one. Problems that a user can put right raise `HoplensError`."""
+
+    def __init__(self, folder: Path, file: ProjectFile) -> None:
+        self.folder = folder
+        self.language = file.language
+        self.annotator = file.annotator
+        self.database = Database.open(URL.create("sqlite", database=str(folder / DATABASE_NAME)))
+        self.labels = LabelStore(self.database)
+        self.knowledge = KnowledgeStore(self.database)
+        self.questions = QuestionStore(self.database)
+        self.runs = RunStore(self.database)
+        self._loader = ModelLoader(folder, file)
+
+    @classmethod
+    def create(
+        cls,
+        folder: str | Path,
+        language: str = SHIPPED_LANGUAGE,
+        encoder: str | Path | None = None,
+        weights: str | Path | None = None,
+    ) -> Self:
+        """`encoder` is a Hugging Face name or a folder. `weights` replaces the shipped weights."""
+        folder = Path(folder).absolute()
+        if is_project(folder):
+            raise HoplensError(f"{folder} is a project already. Use it with -p, or name another folder.")
+        if language != SHIPPED_LANGUAGE:
+            tokenized(Sentence("."), language)  # refuses a language that has no tokenizer
+        if weights and not Path(weights).is_file():
+            raise HoplensError(f"The weights file {weights} does not exist. Name a file that `hoplens train` wrote.")
+        file = ProjectFile(language, encoder=_absolute_if_local(encoder), weights=_absolute_if_local(weights))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise HoplensError(f"The folder {folder} cannot be made ({error.strerror}). Name another.") from error
+        project = cls(folder, file)
+        write_project_file(folder, file)  # last, so that a folder that failed half way is no project
+        return project
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        return cls(Path(folder).absolute(), read_project_file(Path(folder)))
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def own_files(self) -> list[Path]:
+        return [self.folder / FILE_NAME, *self.folder.glob(f"{DATABASE_NAME}*")]
+
+    @property
+    def model(self) -> "Model":
+        """Loaded on first use."""
+        return self._loader.get()
+
+    def load_model(self) -> None:
+        """Load it now, and not when it is first used."""
+        self._loader.get()
+
+    def import_files(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        kind: Kind | None = None,
+        format: str | None = None,
+        encoding: str = "utf-8",
+    ) -> list[importing.Imported]:
+        """All of the files, or nothing. What the project holds already is not added again."""
+        return importing.import_files(self, [paths] if isinstance(paths, str | Path) else paths, kind, format, encoding)
+
+    def export(self, path: str | Path, kind: Kind = "sentences", format: str | None = None) -> exporting.Written:
+        """Sentences come with the annotator's corrections."""
+        return exporting.export(self, Path(path), kind, format)
+
+    def ask(
+        self, question: str | Question, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()
+    ) -> Trace:
+        """The run is stored."""
+        return asking.final(self.ask_steps(question, settings, overrides))
+
+    def ask_steps(
+        self, question: str | Question, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()
+    ) -> Iterator[Trace]:
+        """The trace as it grows. The run is stored once the last snapshot has been taken."""
+        return asking.ask_steps(self, question, settings, overrides)
+
+    def changed_since(self, trace: Trace) -> list[str]:
+        """Which of "labels", "knowledge" and "model" are no longer what the run used."""
+        return asking.changed_since(self, trace)
+
+    def predict(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> Iterator[Trace]:
+        """A trace for each question, not stored. One that cannot be run has no answers, and says why."""
+        return predicting.predict(self, questions, settings)
+
+    def predict_file(
+        self, path: str | Path, output: str | Path, settings: Settings = _DEFAULTS, encoding: str = "utf-8"
+    ) -> predicting.Predicted:
+        return predicting.predict_file(self, Path(path), Path(output), settings, encoding)
+
+    def evaluate(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> dict[str, float]:
+        """Scores over the questions that come with answers."""
+        return predicting.evaluate(self, questions, settings)
+
+    def analyze(self, sentences: Iterable[Sentence | str]) -> Iterator[Sentence]:
+        """The model's suggestions. Given tokens are kept; given labels and stored corrections are ignored."""
+        return analyzing.analyze(self, sentences)
+
+    def analyze_file(
+        self, path: str | Path, output: str | Path, format: str | None = None, encoding: str = "utf-8"
+    ) -> exporting.Written:
+        """`format` is the input's. The output's follows from its suffix."""
+        return analyzing.analyze_file(self, Path(path), Path(output), format, encoding)
+
+
+def _absolute_if_local(name: str | Path | None) -> str | None:
+    if not name:
+        return None
+    return str(Path(name).absolute() if Path(name).exists() else name)

@@ -1,0 +1,43 @@
+"""`hoplens.toml`, the file that makes a folder a project."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from ..annotations import HoplensError
+from ..annotations.formats import write_whole
+
+FILE_NAME = "hoplens.toml"
+Name = Annotated[str, msgspec.Meta(min_length=1)]
+
+
+class ProjectFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Paths may be relative to the project's folder."""
+
+    language: Name = "en"
+    annotator: Name = "me"  # whose corrections are made and used
+    encoder: Name | None = None  # a Hugging Face name or a folder
+    weights: Name | None = None
+
+
+def is_project(folder: Path) -> bool:
+    return (folder / FILE_NAME).is_file()
+
+
+def read_project_file(folder: Path) -> ProjectFile:
+    if not is_project(folder):
+        raise HoplensError(f"{folder} is not a project: it has no {FILE_NAME}. Make one with: hoplens init {folder}")
+    try:
+        return msgspec.convert(tomllib.loads((folder / FILE_NAME).read_text("utf-8-sig")), ProjectFile)
+    except ValueError as error:
+        keys = ", ".join(ProjectFile.__struct_fields__)
+        raise HoplensError(f"{folder / FILE_NAME}: {error}. It is UTF-8 TOML, with the keys {keys}.") from error
+
+
+def write_project_file(folder: Path, content: ProjectFile) -> None:
+    import tomlkit  # only a new project needs it
+
+    given = {key: value for key, value in msgspec.structs.asdict(content).items() if value is not None}
+    write_whole(folder / FILE_NAME, [tomlkit.dumps(given)])

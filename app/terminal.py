@@ -1,0 +1,69 @@
+"""Results as plain text. Nothing is markup, and a control character is shown, not obeyed."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from ..annotations import Trace
+from ..annotations.trace import Node
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MEMBERS_SHOWN = 4
+
+
+def show(line: str) -> None:
+    print(_printable(line))
+
+
+def tell(message: str) -> None:
+    """For whatever is not the result."""
+    print(_printable(message), file=sys.stderr)
+
+
+def show_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")  # UTF-8, whatever the terminal's encoding
+
+
+def tell_losses(what: str, losses: Counter[str]) -> None:
+    if found := +losses:
+        tell(f"{what}: " + "; ".join(f"{thing} ({count:,})" for thing, count in found.items()) + ".")
+
+
+def score_lines(scores: Mapping[str, float]) -> Iterator[str]:
+    width = max(map(len, scores))
+    return (f"{name:<{width}}  {round(value, 3)}" for name, value in scores.items())
+
+
+def trace_lines(trace: Trace) -> Iterator[str]:
+    for answer in trace.answers:
+        yield f"{answer.text}  ({answer.score:.2f})"
+    if not trace.answers:
+        yield f"No answer. {trace.no_answer or ''}".rstrip()
+    if trace.evidence:
+        yield from ("", "Evidence")
+    for number, evidence in enumerate(trace.evidence, 1):
+        cited = evidence.sentence
+        yield f"  {number}. {evidence.text}" + (f"  [{cited.title}, sentence {cited.position}]" if cited else "")
+    if any(step.nodes for step in trace.steps):
+        yield from ("", "Steps")
+    for number, step in enumerate(trace.steps):
+        gains = {candidate.id: candidate.gain.total for candidate in step.candidates}
+        for node in step.nodes:
+            yield f"  {number}. {_reached(node)}" + (f"  (gain {gains[node.id]:.2f})" if node.id in gains else "")
+    if trace.stop_reason:
+        yield f"Stopped: {trace.stop_reason}."
+
+
+def _reached(node: Node) -> str:
+    more = len(node.members) - _MEMBERS_SHOWN
+    members = ", ".join(node.members[:_MEMBERS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    if node.hop is None:
+        return members
+    return f"<-{node.hop.relation}- {members}" if node.hop.inverse else f"-{node.hop.relation}-> {members}"
+
+
+def _printable(text: str) -> str:
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)

@@ -1,0 +1,153 @@
+"""Facts and documents, as the model asks for them."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
+from . import text_search
+from .bulk import digest_of, insert_new, not_yet_stored
+from .database import Database
+from .knowledge_tables import document_sentences, documents, facts, hops, knowledge_revision, names
+from .labels import batches
+
+_FACTS_AT_ONCE = 100_000
+
+# A run makes dozens of these calls, so the statements are built once, and take any number of values as one JSON array.
+_GIVEN = select(func.json_each(bindparam("given")).table_valued("value").c.value)
+_NAMED = select(names).where(names.c.name_key.in_(_GIVEN)).order_by(names.c.name_key, names.c.entity)
+_HOPS = select(hops.c.relation, hops.c.inverse).where(hops.c.entity.in_(_GIVEN)).distinct()
+_FOLLOW = {
+    inverse: select(facts.c.head, facts.c.tail)
+    .where(start.in_(_GIVEN), facts.c.relation == bindparam("relation"))
+    .order_by(start, end)
+    .limit(bindparam("limit"))
+    for inverse, start, end in ((False, facts.c.head, facts.c.tail), (True, facts.c.tail, facts.c.head))
+}
+
+
+class KnowledgeCounts(NamedTuple):
+    facts: int
+    documents: int
+    sentences: int
+
+
+class KnowledgeStore:
+    """Satisfies the model's `Knowledge` protocol, which says what each query returns."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def entities_named(self, keys: Collection[str]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        with self._database.read() as connection:
+            for key, entity in connection.execute(_NAMED, {"given": _array(keys)}):
+                found.setdefault(key, []).append(entity)
+        return found
+
+    def hops_from(self, entities: Collection[str]) -> list[Hop]:
+        with self._database.read() as connection:
+            return sorted(Hop(*row) for row in connection.execute(_HOPS, {"given": _array(entities)}))
+
+    def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
+        if hop.relation == ALIAS:
+            return []
+        values = {"given": _array(entities), "relation": hop.relation, "limit": limit}
+        with self._database.read() as connection:
+            rows = connection.execute(_FOLLOW[hop.inverse], values).all()
+        return [Fact(head, hop.relation, tail) for head, tail in rows]
+
+    def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
+        with self._database.read() as connection:
+            own = text_search.sentences_titled(connection, entity, limit)
+            return own + text_search.sentences_naming(connection, entity, limit - len(own))
+
+    def search(self, text: str, limit: int) -> list[DocumentSentence]:
+        with self._database.read() as connection:
+            return text_search.best_sentences(connection, text, limit)
+
+    def add_facts(self, given: Iterable[Fact]) -> int:
+        """All or none. Returns how many were new."""
+        added, rows = 0, ((fact.head, fact.relation, fact.tail) for fact in given)
+        with self._database.write() as connection:
+            while batch := list(islice(rows, _FACTS_AT_ONCE)):
+                if new := insert_new(connection, facts, batch):
+                    _index_facts(connection, batch)
+                    added += new
+            if added:
+                _next_revision(connection)
+        return added
+
+    def add_documents(self, given: Iterable[Document]) -> list[Document]:
+        """All or none. They must have been split into sentences. Returns those that were new."""
+        added: list[Document] = []
+        with self._database.write() as connection:
+            for batch in batches(given):
+                by_digest = {digest_of((document.title, document.text)): document for document in batch}
+                if fresh := not_yet_stored(connection, documents.c.digest, by_digest):
+                    _insert_documents(connection, fresh)
+                    added += fresh.values()
+            if added:
+                _next_revision(connection)
+        return added
+
+    def facts(self) -> Iterator[Fact]:
+        """All of them, aliases too, in alphabetical order."""
+        with self._database.read() as connection:
+            yield from (Fact(*row) for row in connection.execute(select(facts).order_by(*facts.c)))
+
+    def documents(self) -> Iterator[Document]:
+        with self._database.read() as connection:
+            yield from connection.scalars(select(documents.c.document).order_by(documents.c.id))
+
+    def counts(self) -> KnowledgeCounts:
+        queries = (select(func.count()).select_from(table) for table in (facts, documents, document_sentences))
+        with self._database.read() as connection:
+            return KnowledgeCounts(*(connection.execute(query).scalar_one() for query in queries))
+
+    def revision(self) -> int:
+        """Grows with every change."""
+        with self._database.read() as connection:
+            return connection.execute(select(knowledge_revision)).scalar_one()
+
+
+def _array(values: Collection[str]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> None:
+    links = [row for row in rows if row[1] != ALIAS]
+    ways_out = {(head, relation, False) for head, relation, _ in links}
+    ways_out |= {(tail, relation, True) for _, relation, tail in links}
+    insert_new(connection, hops, ways_out)
+    entities = {head for head, _, _ in rows} | {tail for _, _, tail in links}
+    aliases = [(tail, head) for head, relation, tail in rows if relation == ALIAS]
+    _index_names(connection, [(entity, entity) for entity in entities] + aliases)
+
+
+def _index_names(connection: Connection, named: Iterable[tuple[str, str]]) -> None:
+    insert_new(connection, names, ((key, entity) for name, entity in named if (key := name_key(name))))
+
+
+def _insert_documents(connection: Connection, fresh: dict[bytes, Document]) -> None:
+    rows = [{"digest": digest, "title": document.title, "document": document} for digest, document in fresh.items()]
+    first = (connection.scalar(select(func.max(documents.c.id))) or 0) + 1
+    connection.execute(insert(documents), [row | {"id": number} for number, row in enumerate(rows, first)])
+    sentences = [
+        {"document_id": number, "position": position, "text": text}
+        for number, document in enumerate(fresh.values(), first)
+        for position, text in enumerate(document.sentences)
+        if text
+    ]
+    if sentences:
+        last = connection.scalar(select(func.max(document_sentences.c.id))) or 0
+        connection.execute(insert(document_sentences), sentences)
+        text_search.index_sentences(connection, after=last)
+    _index_names(connection, ((document.title, document.title) for document in fresh.values()))
+
+
+def _next_revision(connection: Connection) -> None:
+    connection.execute(update(knowledge_revision).values(revision=knowledge_revision.c.revision + 1))

@@ -1,0 +1,55 @@
+"""The tables behind the knowledge store. All but `facts` and `documents` can be rebuilt from those two."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text, column, table
+
+from ..annotations import Document
+from .label_tables import Packed
+from .schema import metadata
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("head", Text, primary_key=True),
+    Column("relation", Text, primary_key=True),
+    Column("tail", Text, primary_key=True),
+    Index("ix_facts_tail_relation_head", "tail", "relation", "head"),
+    sqlite_with_rowid=False,
+)
+# One row however many facts share it, so that a hub's hops cost no more than a leaf's.
+hops = Table(
+    "hops",
+    metadata,
+    Column("entity", Text, primary_key=True),
+    Column("relation", Text, primary_key=True),
+    Column("inverse", Boolean, primary_key=True),
+    sqlite_with_rowid=False,
+)
+names = Table(
+    "names",
+    metadata,
+    Column("name_key", Text, primary_key=True),
+    Column("entity", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("title", Text, nullable=False, index=True),
+    Column("document", Packed(Document), nullable=False),
+)
+document_sentences = Table(
+    "document_sentences",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("document_id", Integer, ForeignKey("documents.id"), nullable=False, index=True),
+    Column("position", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+)
+knowledge_revision = Table("knowledge_revision", metadata, Column("revision", Integer, nullable=False))
+
+# FTS5, over the `name_key` of each sentence and of its title. `rowid` is the sentence's id.
+sentence_index = table(
+    "sentence_index", column("rowid"), column("title"), column("text"), column("rank"), column("sentence_index")
+)
