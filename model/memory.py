@@ -1,0 +1,59 @@
+"""Knowledge held in memory: a question's own context, or a training set's knowledge base."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
+from ..annotations.tokens import split_into_sentences
+
+
+class MemoryKnowledge:
+    def __init__(self, facts: Iterable[Fact] = (), documents: Iterable[Document] = ()) -> None:
+        self._named: dict[str, dict[str, None]] = defaultdict(dict)
+        self._facts: dict[str, dict[Hop, list[Fact]]] = defaultdict(lambda: defaultdict(list))
+        for fact in dict.fromkeys(facts):
+            self._named[name_key(fact.head)][fact.head] = None
+            self._named[name_key(fact.tail)][fact.head if fact.relation == ALIAS else fact.tail] = None
+            if fact.relation != ALIAS:
+                self._facts[fact.head][Hop(fact.relation)].append(fact)
+                self._facts[fact.tail][Hop(fact.relation, True)].append(fact)
+
+        self.sentences = [
+            DocumentSentence(number, position, document.title, text)
+            for number, document in enumerate(documents)
+            for position, text in enumerate(split_into_sentences(document).sentences)
+        ]
+        self._holding: dict[str, list[int]] = defaultdict(list)
+        for index, sentence in enumerate(self.sentences):
+            self._named[name_key(sentence.title)][sentence.title] = None
+            for word in set(name_key(f"{sentence.title} {sentence.text}").split()):
+                self._holding[word].append(index)
+
+    def entities_named(self, keys: Collection[str]) -> dict[str, list[str]]:
+        return {key: sorted(self._named[key]) for key in keys if key in self._named}
+
+    def hops_from(self, entities: Collection[str]) -> list[Hop]:
+        return sorted({hop for entity in entities for hop in self._facts.get(entity, ())})
+
+    def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
+        facts = (fact for entity in sorted(entities) for fact in self._facts.get(entity, {}).get(hop, ()))
+        return list(islice(facts, limit))
+
+    def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
+        key = name_key(entity)
+        rarest = min((self._holding.get(word, []) for word in key.split()), key=len, default=[])
+        found = [self.sentences[index] for index in rarest]
+        elsewhere = (s for s in found if s.title != entity and f" {key} " in f" {name_key(s.text)} ")
+        return ([s for s in found if s.title == entity] + list(islice(elsewhere, limit)))[:limit]
+
+    def search(self, text: str, limit: int) -> list[DocumentSentence]:
+        scores: dict[int, float] = Counter()
+        for word in dict.fromkeys(name_key(text).split()):
+            if holders := self._holding.get(word):
+                rarity = math.log(1 + len(self.sentences) / len(holders))
+                for index in holders:
+                    scores[index] += rarity
+        return [self.sentences[index] for index in heapq.nsmallest(limit, scores, key=lambda i: (-scores[i], i))]

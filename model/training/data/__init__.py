@@ -1,0 +1,1 @@
+"""Training data, read from a folder of public sets or generated."""

@@ -1,0 +1,1 @@
+"""The losses of the joint training, one module a task."""

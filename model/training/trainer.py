@@ -1,0 +1,105 @@
+"""The training loop. It is seeded by step, so a resumed training goes on exactly as an unbroken one would."""
+
+import random
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+
+import msgspec
+import torch
+from rich.console import Console
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from ...annotations import HoplensError
+from ..network.network import Network
+from .mixture import Task
+from .recipe import Recipe, Stage, TaskName
+
+WARM_UP = 0.04
+
+
+class Trainer:
+    """Runs one stage. `checkpoint` holds the network and optimiser after the last saved step."""
+
+    def __init__(self, network: Network, recipe: Recipe, number: int, checkpoint: Path) -> None:
+        self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
+        self.stage: Stage = recipe.stages[number]
+        encoder = [weight for weight in network.encoder.transformer.parameters() if weight.requires_grad]
+        heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.transformer")]
+        if not self.stage.encoder_rate:
+            network.encoder.requires_grad_(False)
+        self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+
+    def run(self, task_named: Callable[[TaskName], Task]) -> None:
+        turns = _turns(self.stage)
+        first = self._resume()
+        done = Counter(turns[:first])
+        recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
+        console, started = Console(stderr=True, markup=False, highlight=False, soft_wrap=True), time.monotonic()
+        self.network.train()
+        for step in range(first, len(turns)):
+            name = turns[step]
+            chance = random.Random(f"{self.recipe.seed} {self.number} {step}")
+            task = task_named(name)
+            torch.manual_seed(chance.getrandbits(32))
+            losses = task(done[name], chance)
+            done[name] += 1
+            self._learn(torch.stack(list(losses.values())).sum(), progress=step / len(turns))
+            for part, loss in losses.items():
+                recent[part].append(loss.item())
+            if (step + 1) % self.recipe.checkpoint_every == 0 or step + 1 == len(turns):
+                self._save(step + 1)
+                left = (time.monotonic() - started) / (step + 1 - first) * (len(turns) - step - 1)
+                figures = ", ".join(f"{part} {mean(values):.3f}" for part, values in sorted(recent.items()))
+                console.print(f"Stage {self.number + 1}, {step + 1}/{len(turns)}, {left / 60:.0f} min left: {figures}")
+
+    def _learn(self, loss: torch.Tensor, progress: float) -> None:
+        share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
+        for group, rate in zip(self.optimizer.param_groups, (self.stage.encoder_rate, self.stage.head_rate), strict=True):
+            group["lr"] = rate * share
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+
+    @property
+    def _origin(self) -> str:
+        """What led here. Later stages may change without spoiling this one's checkpoint."""
+        return msgspec.json.encode([self.recipe.seed, self.recipe.model, self.recipe.stages[: self.number + 1]]).decode()
+
+    def _save(self, steps: int) -> None:
+        tensors = {f"network/{name}": weight for name, weight in self.network.state_dict().items()}
+        for index, state in self.optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+        partial = self.checkpoint.with_suffix(".partial")
+        save_file(tensors, partial, metadata={"steps": str(steps), "origin": self._origin})
+        partial.replace(self.checkpoint)
+
+    def _resume(self) -> int:
+        if not self.checkpoint.exists():
+            return 0
+        with safe_open(self.checkpoint, "pt") as file:
+            metadata = file.metadata()
+        if metadata["origin"] != self._origin:
+            raise HoplensError(f"{self.checkpoint} comes from another recipe. Name another folder with --checkpoints.")
+        weights, state = {}, defaultdict(dict)
+        for key, tensor in load_file(self.checkpoint).items():
+            owner, *place = key.split("/")
+            if owner == "network":
+                weights[place[0]] = tensor
+            else:
+                state[int(place[0])][place[1]] = tensor
+        self.network.load_state_dict(weights)
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+        return int(metadata["steps"])
+
+
+def _turns(stage: Stage) -> list[TaskName]:
+    """Each task's batches, spread evenly over the stage."""
+    spread: list[tuple[float, TaskName]] = [
+        ((number + 0.5) / count, name) for name, count in stage.batches.items() for number in range(count)
+    ]
+    return [name for _, name in sorted(spread)]
