@@ -64,11 +64,16 @@ def choose_reader(source: Source, kind: Kind | None = None, format: str | None =
             return allowed[0]  # any reader finds nothing in it
         raise source.error(None, "the file is empty.")
     recognised = [reader for reader in allowed if reader.recognises(source)]
-    fitting = [reader for reader in recognised if not reader.last_resort] or recognised
+    fitting = [reader for reader in recognised if not reader.last_resort]
+    if not fitting and (kind or not plain_text.may_be_a_table(source)):
+        fitting = recognised
     if len(fitting) == 1:
         return fitting[0]
-    problem = "it fits several formats" if fitting else f"it is not recognised as {kind or 'any kind of data'}"
-    raise source.error(None, f"{problem}. Say which it is: {_choices(fitting or allowed)}.")
+    if fitting:
+        raise source.error(None, f"it fits several formats. Say which it is: {_choices(fitting)}.")
+    start = source.opening.partition("\n")[0][:60]
+    problem = f"a file that starts with {start!r} is not recognised as {kind or 'any kind of data'}"
+    raise source.error(None, f"{problem}. Say which it is: {_choices(allowed)}.")
 
 
 def choose_writer(path: Path, kind: Kind, format: str | None = None) -> Writer:

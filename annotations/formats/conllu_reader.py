@@ -61,7 +61,7 @@ def parse(lines: list[str]) -> tuple[Sentence, list[int]]:
             continue
         cells = line.split("\t")
         if len(cells) != 10:
-            raise LineError(index, f"there are {len(cells)} columns. CoNLL-U has 10, separated by tabs.")
+            raise LineError(index, f"CoNLL-U has 10 columns, separated by tabs, and this line has {len(cells)}.")
         if "" in cells or cells[FORM].isspace():
             raise LineError(index, "a cell is empty. Write _ where there is no value.")
         start = len(rows)

@@ -27,15 +27,13 @@ class _Header(NamedTuple):
 def recognises(source: Source) -> bool:
     if is_json(source):
         return False
-    if format_suffix(source.path) in (".tsv", ".csv") and _header(source, _delimiter(source)):
-        return True
     # Prose has commas too, so only a table's suffix lets them count.
     delimiter = _delimiter(source) if format_suffix(source.path) in (".tsv", ".csv") else "\t"
-    return any(len(_cells(line, delimiter)) == 3 for line in source.sample)
+    return bool(_header(source, delimiter)) or any(len(_cells(line, delimiter)) == 3 for line in source.sample)
 
 
-def read(source: Source) -> Iterator[Fact]:
-    delimiter = _delimiter(source)
+def read(source: Source, delimiter: str | None = None) -> Iterator[Fact]:
+    delimiter = delimiter or _delimiter(source)
     header = _header(source, delimiter) or _Header(0, [0, 1, 2], 3)
     head, relation, tail = header.columns
     if header.rows > 1:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ..knowledge import Fact
 from ..question import Question
+from . import fact_table
 from .json_records import is_json
 from .source import Source
 
@@ -12,7 +13,7 @@ _TOPIC = re.compile(r"\[(.+)\]")  # greedy, as a title may itself hold brackets
 
 
 def recognises_facts(source: Source) -> bool:
-    return _half_the_lines(source, lambda line: line.count("|") == 2 and "\t" not in line)
+    return _half_the_lines(source, lambda line: line.rstrip("| ").count("|") == 2 and "\t" not in line)
 
 
 def recognises_questions(source: Source) -> bool:
@@ -20,11 +21,7 @@ def recognises_questions(source: Source) -> bool:
 
 
 def read_facts(source: Source) -> Iterator[Fact]:
-    for number, line in source.filled_lines():
-        cells = [cell.strip() for cell in line.split("|")]
-        if len(cells) != 3 or not all(cells):
-            raise source.error(number, f"{line[:80]!r} is not a fact. Write it as head|relation|tail.")
-        yield Fact(*cells)
+    return fact_table.read(source, delimiter="|")
 
 
 def read_questions(source: Source) -> Iterator[Question]:
@@ -37,7 +34,7 @@ def read_questions(source: Source) -> Iterator[Question]:
             remedy = "Write it as: who directed [Topic]<TAB>answer|answer."
             raise source.error(number, f"{line[:80]!r} is not a MetaQA question. {remedy}")
         yield Question(
-            text=text[: topic.start()] + topic[1] + text[topic.end() :],
+            text=(text[: topic.start()] + topic[1] + text[topic.end() :]).strip(),
             id=f"{name}-{count}",
             answers=tuple(answer.strip() for cell in cells for answer in cell.split("|") if answer.strip()),
             topic_entities=(topic[1],),

@@ -130,7 +130,7 @@ def test_changed_tokens_keep_the_comments_and_report_the_columns(read, write):
         ("\t4\tnsubj", "\t19\tnsubj", "line 4: token 1 has head 19, but the sentence has 8 tokens"),
         ("\t4\tnsubj", "\t0\tnsubj", "line 4: the sentence has several roots"),
         ("\t0\troot", "\t1\troot", "line 4: the sentence has a cycle"),
-        ("6\tBo\tBo", "6\tBo", "line 10: there are 9 columns"),
+        ("6\tBo\tBo", "6\tBo", "line 10: .*this line has 9"),
         ("6\tBo", "9\tBo", "line 10: the id is '9' where word 6 should come"),
         ("2-3", "2-30", "a range ends at word 30"),
         ("1\tYes\t_", "1\tYes\t", "line 15: a cell is empty"),

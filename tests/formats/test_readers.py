@@ -44,6 +44,7 @@ def file(tmp_path):
         ("commas.csv", TSV.replace("Åsa, Jr.", '"Åsa, Jr."').replace("\t", ",")),
         ("semicolons.csv", "sep=;\n" + TSV.replace("\t", ";")),
         ("kb.txt", TSV.replace("\t", "|")),
+        ("spreadsheet-kb.txt", TSV.replace("\t", "|").replace("\n", "|\n").replace("Bond", '"Bond"') + "|||"),
     ],
 )
 def test_facts_as_people_save_them(file, name, content):
@@ -120,11 +121,13 @@ def test_the_kind_is_recognised(file, name, content, kind):
     [
         ("a.jsonl", '{"title": "T", "text": "x", "question": "q"}', "several formats.*--as documents.*--as questions"),
         ("a.jsonl", '{"name": "x"}', "not recognised.*--as facts"),
+        ("a.txt", "Oslo;in;Norway\nLima;in;Peru", "starts with 'Oslo;in;Norway' is not recognised"),
+        ("a.txt", "a|b|c\nd|e", "line 2: 'd.e' is not a fact"),
         ("a.jsonl", "\n", "is empty"),
         ("a.jsonl", '{"question": "a"}\n\n{"question": ', "line 3: .*truncated"),
         ("a.jsonl", '{"question": "a"}\n{"id": "b"}', "line 2: .*`question`.*A record looks like"),
         ("a.json", '[{"question": "a"}, {"question": "b", "answers": [{}]}]', "record 2: an answer must be"),
-        ("a.jsonl", '{"text": "ab", "tokens": [{"start": 0, "end": 3}]}', "line 1: token 0"),
+        ("a.jsonl", '{"text": "ab", "tokens": [{"start": 0, "end": 3}]}', "line 1: .*token 0"),
         ("a.jsonl", '{"text": "ab", "entities": [{"start": 0, "end": 1, "label": "X"}]}', "span 0 to 1"),
         ("a.jsonl", '{"title": "T", "text": "ab", "bounds": [[0, 9]]}', "`bounds` must be"),
         ("deep.jsonl", '{"question": "a", "x": ' + "[" * 100_000, "nested too deeply"),
