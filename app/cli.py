@@ -2,6 +2,7 @@
 
 import io
 import os
+import sqlite3
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -183,13 +184,18 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("HOPLENS_DEBUG"):
             raise
-        tell(f"Error: {error}" if isinstance(error, HoplensError | OSError) else _unexpected(error))
+        tell(f"Error: {_explained(error)}")
         sys.exit(1)
 
 
-def _unexpected(error: Exception) -> str:
+def _explained(error: Exception) -> str:
+    if isinstance(error, HoplensError | OSError):
+        return str(error)
+    if isinstance(error.__cause__, sqlite3.OperationalError):
+        remedy = "Check that its disk has room, and that no long import is running."
+        return f"The project's database failed ({error.__cause__}). {remedy}"
     summary = str(error).partition("\n")[0]
-    return f"Error: {summary} ({type(error).__name__}). Set HOPLENS_DEBUG=1 to see where it happened."
+    return f"{summary} ({type(error).__name__}). Set HOPLENS_DEBUG=1 to see where it happened."
 
 
 def _named_folder(context: typer.Context) -> Path | None:
