@@ -14,7 +14,7 @@ class Settings(Record, frozen=True, omit_defaults=False):
     top_n: int = 3  # N: candidates chosen at each step
     skip_chance: float = 0.0  # α
     min_gain: float = 0.5  # ξ
-    max_objects: int = 5000  # ζ
+    max_objects: int = 200  # ζ
     object_weight: float = 1.0
     relation_weight: float = 0.5
     syntax_weight: float = 0.25

@@ -104,7 +104,7 @@ class Proposal(Record, frozen=True):
 
     entity: str
     score: float
-    node: str
+    nodes: tuple[str, ...]  # the best that holds it, from each mention that leads to it
     path: tuple[Evidence, ...]
 
 

@@ -1,15 +1,19 @@
 """From words to the encoder's padded input, the same way in training and in use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from ..annotations.sentence import Record
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Vectors = TypeVar("Vectors", np.ndarray, "Tensor")
 MAX_PIECES_PER_WORD = 12  # more says nothing new, and one URL would fill a window
 PIECES_PER_BATCH = 1024  # small batches pad less, and a CPU gains nothing from larger ones
 
@@ -73,12 +77,18 @@ class Pieces:
             used += size
         return [*ranges, (start, len(words))]
 
-    def batches(self, inputs: Sequence[EncoderInput], view: View) -> Iterator[tuple[list[int], dict[str, np.ndarray]]]:
-        """Inputs of like length together: their places in `inputs`, and the encoder's arguments."""
+    def encode(
+        self, inputs: Sequence[EncoderInput], view: View, encoder: Callable[[dict[str, np.ndarray]], Sequence[Vectors]]
+    ) -> tuple[list[Vectors], list[Vectors]]:
+        """Runs inputs of like length together. For each, its unpadded vectors in context and out of context."""
         rows = [self._row(encoder_input) for encoder_input in inputs]
+        in_context, alone = {}, {}
         for places in by_length([len(row["pieces"]) for row in rows], PIECES_PER_BATCH):
             arrays = {name: padded([np.array(rows[place][name]) for place in places]) for name in rows[0]}
-            yield places, arrays | {"view": np.array([view])}
+            for place, first, second in zip(places, *encoder(arrays | {"view": np.array([view])}), strict=True):
+                in_context[place], alone[place] = first[: inputs[place].size], second[: inputs[place].size]
+        order = range(len(inputs))
+        return [in_context[place] for place in order], [alone[place] for place in order]
 
     def _row(self, encoder_input: EncoderInput) -> dict[str, list[int]]:
         pieces, segments, firsts, lasts = [self.special.start], [0], [0], [0]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
@@ -62,11 +63,7 @@ class Encoder(nn.Module):
         return in_context, normalize(first_pieces + 0.3 * last_pieces, dim=-1)
 
     def encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[Tensor], list[Tensor]]:
-        """`forward` for each of `inputs`, unpadded."""
-        in_context, alone = {}, {}
-        for places, arrays in self.pieces.batches(inputs, view):
-            outputs = self(**{name: torch.from_numpy(array) for name, array in arrays.items()})
-            for place, first, second in zip(places, *outputs, strict=True):
-                in_context[place], alone[place] = first[: inputs[place].size], second[: inputs[place].size]
-        order = range(len(inputs))
-        return [in_context[place] for place in order], [alone[place] for place in order]
+        def run(arrays: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
+            return self(**{name: torch.from_numpy(array) for name, array in arrays.items()})
+
+        return self.pieces.encode(inputs, view, run)

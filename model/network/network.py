@@ -16,6 +16,7 @@ from .qfe import AnswerLayer, Extractor, SentenceLayer
 from .reasoner import Reasoner
 
 SCALE = ":scale"
+FINGERPRINT = "encoder.fingerprint"
 
 
 class Network(nn.Module):
@@ -34,15 +35,17 @@ class Network(nn.Module):
         self.sentence_layer = SentenceLayer(width, config)
         self.extractor = Extractor(config)
         self.answer_layer = AnswerLayer(width, config)
-        self._pretrained = {
-            name: weight.detach().clone()
-            for name, weight in self.encoder.transformer.named_parameters("encoder.transformer")
-            if weight.requires_grad
-        }
+        self._pretrained = {name: weight.detach().clone() for name, weight in self.tunable_encoder_weights().items()}
+
+    def tunable_encoder_weights(self) -> dict[str, nn.Parameter]:
+        """All but the word embeddings, which stay frozen."""
+        transformer = self.encoder.transformer
+        embeddings = transformer.get_input_embeddings().weight
+        return {name: w for name, w in transformer.named_parameters("encoder.transformer") if w is not embeddings}
 
     def save(self, path: Path) -> None:
         """Heads in half precision; of the encoder, only how it differs from the pretrained one, in 8 bits."""
-        stored: dict[str, Tensor] = {}
+        stored = {FINGERPRINT: self._fingerprint()}
         for name, weight in self.state_dict().items():
             if name in self._pretrained:
                 change = weight - self._pretrained[name]
@@ -56,15 +59,20 @@ class Network(nn.Module):
 
     def load(self, path: Path) -> None:
         stored = load_file(path)
+        expected, found = stored[FINGERPRINT], self._fingerprint()
+        if expected.shape != found.shape or not torch.allclose(expected, found, rtol=1e-4):
+            raise HoplensError(
+                f"{path} was trained from the encoder {self.config.encoder}, and this is another one. "
+                "Name that encoder, or a folder with a copy of it."
+            )
         weights = self.state_dict()
-        for name, weight in weights.items():
-            if name.startswith("encoder.transformer") and name not in self._pretrained:
-                continue
-            if name not in stored or stored[name].shape != weight.shape:
-                raise HoplensError(
-                    f"{path} does not fit this encoder: they differ in {name}. "
-                    "Name the encoder that these weights were trained from."
-                )
-            tuned = name in self._pretrained
-            weights[name] = self._pretrained[name] + stored[name] * stored[name + SCALE] if tuned else stored[name]
+        for name in weights:
+            if name in self._pretrained:
+                weights[name] = self._pretrained[name] + stored[name] * stored[name + SCALE]
+            elif not name.startswith("encoder.transformer"):
+                weights[name] = stored[name]
         self.load_state_dict(weights)
+
+    def _fingerprint(self) -> Tensor:
+        """Tells pretrained encoders apart. On another of the same shape, the stored changes would fit but be wrong."""
+        return torch.stack([weight.double().abs().mean() for _, weight in sorted(self._pretrained.items())])

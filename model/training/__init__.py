@@ -30,5 +30,6 @@ def train(
     network = Network(plan.model, encoder_folder(plan.model.encoder))
     mixture = Mixture(network, data, plan.seed)
     for number in range(len(plan.stages)):
+        mixture.begin_stage(checkpoints / f"stage-{number + 1}-start.safetensors")
         Trainer(network, plan, number, checkpoints / f"stage-{number + 1}.safetensors").run(mixture.task)
     network.save(output)

@@ -9,10 +9,12 @@ from typing import TypeVar
 from torch import Tensor
 
 from ...annotations import Question
-from ...annotations.formats import read_facts, read_questions
+from ...annotations.formats import read_documents, read_facts, read_questions
+from ...annotations.tokens import split_into_sentences
 from ..memory import MemoryKnowledge
 from ..network.network import Network
-from .data import generated_questions, labelled_sentences, path_questions, reading_questions
+from ..runtime.model import Model, load_model
+from .data import generated_questions, labelled_sentences, path_questions, reading_questions, runs
 from .data.files import json_value
 from .data.labelled_sentences import LabelledSentence
 from .data.path_questions import PathQuestion, Spellings
@@ -20,6 +22,7 @@ from .recipe import TaskName
 from .tasks.analysis import analysis_losses
 from .tasks.matching import matching_losses
 from .tasks.reading import reading_losses
+from .tasks.reasoning import reasoning_losses
 
 Example = TypeVar("Example")
 Losses = dict[str, Tensor]
@@ -28,6 +31,7 @@ Task = Callable[[int, random.Random], Losses]
 SENTENCES_PER_BATCH = 36
 QUESTIONS_PER_BATCH = 36
 READINGS_PER_BATCH = 4
+RUNS_PER_BATCH = 12
 MAX_SENTENCE_WORDS = 70
 HASTY_SHARE = 0.12
 METAQA_QUESTIONS = {1: 4000, 2: 4000, 3: 2000}
@@ -40,6 +44,12 @@ PATH_SOURCES = ("generated", "web", "films", "generated", "web", "films", "gener
 class Mixture:
     def __init__(self, network: Network, data: Path, seed: int) -> None:
         self.network, self.data, self.seed = network, data, seed
+        self._model_at_start: Callable[[], Model]
+
+    def begin_stage(self, weights: Path) -> None:
+        """Tasks that learn from runs run the network as it stands now, which is kept in `weights`."""
+        self.network.save(weights)
+        self._model_at_start = cache(partial(load_model, weights))
 
     def task(self, name: TaskName) -> Task:
         tasks: dict[TaskName, Task] = {
@@ -47,10 +57,12 @@ class Mixture:
             "entities": partial(self._analyse, 1),
             "paths": self._match,
             "reading": self._read,
+            "reasoning": self._reason,
+            "reading runs": self._read_runs,
         }
         return tasks[name]
 
-    def batch(self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
+    def _batch(self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
         """Batch `number` of endless passes over `examples`, each pass in a new order."""
         places = (divmod(place, len(examples)) for place in range(number * size, (number + 1) * size))
         return [examples[_order(len(examples), self.seed + epoch)[index]] for epoch, index in places]
@@ -58,7 +70,7 @@ class Mixture:
     def _analyse(self, kind: int, number: int, chance: random.Random) -> Losses:
         batch = [
             labelled_sentences.as_typed_in_haste(example, chance) if chance.random() < HASTY_SHARE else example
-            for example in self.batch(self._sentences[kind], number, SENTENCES_PER_BATCH)
+            for example in self._batch(self._sentences[kind], number, SENTENCES_PER_BATCH)
         ]
         return analysis_losses(self.network, batch)
 
@@ -66,23 +78,48 @@ class Mixture:
         rounds, turn = divmod(number, len(PATH_SOURCES))
         source = PATH_SOURCES[turn]
         number = rounds * PATH_SOURCES.count(source) + PATH_SOURCES[:turn].count(source)
-        batch = self.batch(self._path_questions[source], number, QUESTIONS_PER_BATCH)
+        batch = self._batch(self._path_questions[source], number, QUESTIONS_PER_BATCH)
         renamed = source != "films" or chance.random() < 0.3
         return matching_losses(self.network, batch, self._spellings if renamed else {}, chance)
 
     def _read(self, number: int, chance: random.Random) -> Losses:
         examples = [
             reading_questions.from_text(question, reading_questions.context_pool(question), chance)
-            for question in self.batch(self.text_questions, number, READINGS_PER_BATCH)
+            for question in self._batch(self._text_questions, number, READINGS_PER_BATCH)
+        ]
+        return reading_losses(self.network, [example for example in examples if example])
+
+    def _reason(self, number: int, chance: random.Random) -> Losses:
+        examples = [
+            runs.ranking_question(question, self._model_at_start(), chance.choice(self._film_knowledge))
+            for question in self._batch(self._film_questions, number, RUNS_PER_BATCH)
+        ]
+        return reasoning_losses(self.network, [example for example in examples if example])
+
+    def _read_runs(self, number: int, chance: random.Random) -> Losses:
+        questions = [
+            *self._batch(self._text_questions[::-1], number, READINGS_PER_BATCH),
+            *self._batch(self._film_questions[::-1], number, READINGS_PER_BATCH),
+        ]
+        examples = [
+            runs.reading_question(question, self._model_at_start(), chance.choice(self._film_knowledge), chance)
+            for question in questions
         ]
         return reading_losses(self.network, [example for example in examples if example])
 
     @cached_property
-    def text_questions(self) -> list[Question]:
+    def _film_knowledge(self) -> list[MemoryKnowledge]:
+        """The whole knowledge base alone, the whole with text, and half of it with text."""
+        whole, half = (list(read_facts(self.data / f"metaqa/{name}.txt.gz")) for name in ("kb", "kb_half"))
+        documents = list(map(split_into_sentences, read_documents(self.data / "metaqa/documents.jsonl.gz")))
+        return [MemoryKnowledge(whole), MemoryKnowledge(whole, documents), MemoryKnowledge(half, documents)]
+
+    @cached_property
+    def _text_questions(self) -> list[Question]:
         return list(read_questions(self.data / "hotpotqa/train.jsonl.gz"))
 
     @cached_property
-    def film_questions(self) -> list[Question]:
+    def _film_questions(self) -> list[Question]:
         return [
             question
             for hops, count in METAQA_QUESTIONS.items()
@@ -125,7 +162,7 @@ class Mixture:
             for question in path_questions.path_question_set(self.data / f"pathquestion/PQL-{hops}H.txt.gz")
         ]
         return {
-            "films": list(path_questions.from_answers(self.film_questions, films)),
+            "films": list(path_questions.from_answers(self._film_questions, films)),
             "web": web,
             "mixed": mixed + [question for question in web if len(question.paths[0]) == 1],
             "generated": [question for _ in range(GENERATED_QUESTIONS) if (question := generator.question())],

@@ -27,10 +27,10 @@ class Trainer:
     def __init__(self, network: Network, recipe: Recipe, number: int, checkpoint: Path) -> None:
         self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
         self.stage: Stage = recipe.stages[number]
-        encoder = [weight for weight in network.encoder.transformer.parameters() if weight.requires_grad]
+        encoder = list(network.tunable_encoder_weights().values())
         heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.transformer")]
-        if not self.stage.encoder_rate:
-            network.encoder.requires_grad_(False)
+        for weight in (*encoder, network.encoder.layer_mix):
+            weight.requires_grad_(self.stage.encoder_rate > 0)
         self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
 
     def run(self, task_named: Callable[[TaskName], Task]) -> None:
@@ -47,7 +47,8 @@ class Trainer:
             torch.manual_seed(chance.getrandbits(32))
             losses = task(done[name], chance)
             done[name] += 1
-            self._learn(torch.stack(list(losses.values())).sum(), progress=step / len(turns))
+            if losses:
+                self._learn(torch.stack(list(losses.values())).sum(), progress=step / len(turns))
             for part, loss in losses.items():
                 recent[part].append(loss.item())
             if (step + 1) % self.recipe.checkpoint_every == 0 or step + 1 == len(turns):

@@ -9,7 +9,6 @@ from ....annotations.tokens import tokenized
 from ....annotations.trace import AnswerType
 from ...pool_features import PoolItem, bare_title
 
-DISTRACTORS = 2
 DISTRACTOR_SENTENCES = 3
 
 
@@ -31,7 +30,7 @@ def context_pool(question: Question) -> list[PoolItem]:
     ]
 
 
-def from_text(question: Question, pool: Sequence[PoolItem], chance: random.Random) -> ReadingQuestion | None:
+def from_text(question: Question, pool: Sequence[PoolItem], chance: random.Random, distractors: int = 2) -> ReadingQuestion | None:
     """The gold paragraphs, and the openings of a few others: most likely those that look like the question."""
     cited = {(reference.title, reference.sentence) for reference in question.evidence_sentences}
     sentences = {item: sentence for item in pool if (sentence := item.evidence.sentence)}
@@ -47,7 +46,7 @@ def from_text(question: Question, pool: Sequence[PoolItem], chance: random.Rando
         return shared + 0.2 * (title in gold_text) + 0.3 * item.carried + chance.random() * 0.4
 
     others = sorted((item for item in sentences if item.paragraph not in gold), key=lure, reverse=True)
-    kept = list(dict.fromkeys(item.paragraph for item in others))[:DISTRACTORS]
+    kept = list(dict.fromkeys(item.paragraph for item in others))[:distractors]
     chosen = [
         item
         for item, s in sentences.items()

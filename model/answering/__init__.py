@@ -1,0 +1,1 @@
+"""One run: analyse, expand, reason, extract evidence, answer."""

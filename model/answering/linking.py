@@ -1,0 +1,117 @@
+"""Ties a question's mentions to entities."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from ...annotations import Sentence, Span, TokenRange, name_key
+from ...annotations.trace import Link
+from ..knowledge import Knowledge
+from ..pool_features import bare_title
+
+MAX_NAME_TOKENS = 16
+MAX_LINKS = 5
+CONTENT_TAGS = ("NOUN", "PROPN", "NUM", "ADJ", "X")
+CONVINCING = 0.65
+LESS_LIKELY = 0.3  # the score of a link that a better-spelt or more name-like one rivals
+
+Names = Mapping[TokenRange, Sequence[str]]
+
+
+def known_names(sentence: Sentence, knowledge: Knowledge) -> dict[TokenRange, list[str]]:
+    """Every run of tokens that spells a known name. Outer punctuation is part of it only where the name has it too."""
+    count = len(sentence.tokens)
+    ranges = [(start, end) for start in range(count) for end in range(start + 1, min(count, start + MAX_NAME_TOKENS) + 1)]
+    keys = {tokens: key for tokens in ranges if (key := name_key(sentence.text_of(tokens)))}
+    named, is_word = knowledge.entities_named(set(keys.values())), [bool(name_key(word)) for word in sentence.words]
+    return {
+        (start, end): named[key]
+        for (start, end), key in keys.items()
+        if key in named and ((is_word[start] and is_word[end - 1]) or sentence.text_of((start, end)) in named[key])
+    }
+
+
+def fitted_to_names(sentence: Sentence, names: Names, only_marked: bool) -> Sentence:
+    """Moves suggested entity spans onto known names and, unless `only_marked`, adds those that the tagger missed.
+
+    The editor then shows the spans that the run really starts from. A person's spans stay as they are.
+    """
+    fixed = [span for span in sentence.entities if span.confidence is None or span.entity]
+    support = {tokens: _support(sentence, tokens, entities) for tokens, entities in names.items()}
+    chosen: list[TokenRange] = []
+    for tokens in sorted(support, key=lambda tokens: -support[tokens]):
+        marked = any(_overlap(tokens, span.range) for span in sentence.entities)
+        wanted = support[tokens] >= CONVINCING or (support[tokens] > 0 and not chosen and not sentence.entities)
+        free = not any(_overlap(tokens, other) for other in [*chosen, *(span.range for span in fixed)])
+        if wanted and free and (marked or not only_marked):
+            chosen.append(tokens)
+
+    def fitted(tokens: TokenRange) -> TokenRange:
+        return max(chosen, key=lambda name: _overlap(tokens, name)) if any(_overlap(tokens, n) for n in chosen) else tokens
+
+    spans = [span for span in sentence.entities if span in fixed or not any(_overlap(span.range, n) for n in chosen)]
+    for start, end in chosen:
+        nearest = max(sentence.entities, key=lambda span: _overlap(span.range, (start, end)), default=None)
+        if nearest and _overlap(nearest.range, (start, end)):
+            spans.append(replace(nearest, start=start, end=end))
+        else:
+            spans.append(Span(start, end, "MISC", confidence=0.5))
+    relations = {}
+    for relation in sentence.relations:
+        if relation.confidence is not None:
+            relation = replace(relation, head=fitted(relation.head), tail=fitted(relation.tail))
+        if relation.head != relation.tail:
+            relations.setdefault((relation.head, relation.tail, relation.label), relation)
+    return replace(sentence, entities=tuple(sorted(spans, key=lambda s: s.range)), relations=tuple(relations.values()))
+
+
+def links_of(sentence: Sentence, names: Names) -> list[Link]:
+    """Each entity span's own link or else all entities of its name; failing that, of the longest name inside it."""
+    any_name_like = any(_looks_like_a_name(sentence, span.range) for span in sentence.entities)
+    links: dict[str, Link] = {}
+    for span in sentence.entities:
+        inside = [tokens for tokens in names if span.start <= tokens[0] and tokens[1] <= span.end]
+        mention = max(inside, key=lambda tokens: _overlap(tokens, span.range), default=span.range)
+        if span.entity:
+            links[span.entity] = Link(span.entity, span.range, 1.0)
+        elif 2 * _overlap(mention, span.range) >= 1:
+            entities, text = names.get(mention, ()), sentence.text_of(mention)
+            weak = span.confidence is not None and any_name_like and not _looks_like_a_name(sentence, span.range)
+            for entity in entities:
+                misspelt = text in entities and entity != text and not text.islower()
+                links.setdefault(entity, Link(entity, span.range, LESS_LIKELY ** (weak + misspelt)))
+    return sorted(links.values(), key=lambda link: -link.score)[:MAX_LINKS]
+
+
+def given_links(sentence: Sentence, topics: Sequence[str], names: Names, knowledge: Knowledge) -> list[Link]:
+    named = knowledge.entities_named([name_key(topic) for topic in topics])
+    links = []
+    for topic in topics:
+        known = named.get(name_key(topic), [])
+        for entity in [topic] if topic in known else known:
+            mentions = [tokens for tokens, entities in names.items() if entity in entities]
+            links.append(Link(entity, max(mentions, key=lambda m: _support(sentence, m, [entity]), default=None), 1.0))
+    return links
+
+
+def _support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) -> float:
+    """How much speaks for a name being meant: the tagger's spans, capitals, length and exact spelling."""
+    start, end = tokens
+    tagged = max((_overlap(tokens, span.range) for span in sentence.entities), default=0.0)
+    name_like = _looks_like_a_name(sentence, tokens)
+    if not (tagged or name_like or any(token.pos in CONTENT_TAGS for token in sentence.tokens[start:end])):
+        return 0.0
+    spelt_exactly = sentence.text_of(tokens) in map(bare_title, entities)
+    return 0.05 + 0.9 * tagged + 0.5 * name_like + 0.22 * (end - start - 1) + 0.2 * spelt_exactly
+
+
+def _looks_like_a_name(sentence: Sentence, tokens: TokenRange) -> bool:
+    """A capital that opens the sentence does not count."""
+    text = sentence.text_of(tokens)
+    return any(char.isupper() or char.isdigit() for char in text[tokens[0] == 0 :]) and text != "I"
+
+
+def _overlap(first: TokenRange, second: TokenRange) -> float:
+    """Shared tokens, as a share of all those in either."""
+    shared = min(first[1], second[1]) - max(first[0], second[0])
+    return max(0, shared) / (max(first[1], second[1]) - min(first[0], second[0]))

@@ -1,0 +1,91 @@
+"""The hops that lead on from a group of entities, through facts and through sentences."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...annotations import DocumentSentence, Evidence, Fact, Hop, Sentence, Sources, name_key
+from ..knowledge import Knowledge
+from ..pool_features import bare_title
+from ..runtime.model import Model
+from .corrected import Corrections, analyses
+from .statements import statements
+
+MAX_FACTS = 5000  # of one hop
+MAX_MEMBERS_READ = 6  # of a group, how many have their sentences analysed
+SENTENCES_PER_MEMBER = 8
+MAX_SENTENCES = 120  # of one run
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    evidence: Evidence
+
+
+class Retriever:
+    """Lives for one run."""
+
+    def __init__(self, knowledge: Knowledge, sources: Sources, model: Model, corrections: Corrections) -> None:
+        self.knowledge, self.model, self.corrections = knowledge, model, corrections
+        self.uses_facts, self.uses_text = sources != "text", sources != "kb"
+        self.analyses: dict[DocumentSentence, Sentence] = {}
+        self._about: dict[str, list[DocumentSentence]] = {}
+        self._stated: dict[DocumentSentence, list[Fact]] = {}
+
+    def hops_from(self, members: Sequence[str]) -> list[Hop]:
+        from_facts = self.knowledge.hops_from(members) if self.uses_facts else []
+        self._read(members[:MAX_MEMBERS_READ])
+        return list(dict.fromkeys([*from_facts, *self._in_text(members)]))
+
+    def follow(self, members: Sequence[str], hop: Hop) -> list[Edge]:
+        facts = self.knowledge.follow(members, hop, MAX_FACTS) if self.uses_facts else []
+        return [_edge(fact, hop, Evidence(fact)) for fact in facts] + self._in_text(members).get(hop, [])
+
+    def sentences_about(self, entity: str) -> list[DocumentSentence]:
+        if entity not in self._about:
+            found = self.knowledge.sentences_about(entity, SENTENCES_PER_MEMBER) if self.uses_text else []
+            self._about[entity] = found
+        return self._about[entity]
+
+    def _in_text(self, members: Sequence[str]) -> dict[Hop, list[Edge]]:
+        edges = defaultdict(list)
+        for member in members[:MAX_MEMBERS_READ]:
+            for sentence in self.sentences_about(member):
+                for fact in self._stated.get(sentence, ()):
+                    if fact.head != fact.tail and member in (fact.head, fact.tail):
+                        hop = Hop(fact.relation, inverse=member == fact.tail)
+                        edges[hop].append(_edge(fact, hop, Evidence(sentence=sentence)))
+        return edges
+
+    def _read(self, members: Sequence[str]) -> None:
+        about = dict.fromkeys(sentence for member in members for sentence in self.sentences_about(member))
+        unread = [sentence for sentence in about if sentence not in self.analyses][: MAX_SENTENCES - len(self.analyses)]
+        if not unread:
+            return
+        analysed = analyses([sentence.text for sentence in unread], self.model, self.corrections)
+        keys = {key for s in analysed for span in s.entities for key in _keys(s.text_of(span.range))}
+        named = self.knowledge.entities_named(keys)
+        for sentence, analysis in zip(unread, analysed, strict=True):
+            entities = {
+                span.range: span.entity or _entity(analysis.text_of(span.range), sentence.title, named)
+                for span in analysis.entities
+            }
+            self.analyses[sentence] = analysis
+            self._stated[sentence] = list(dict.fromkeys(statements(analysis, sentence.title, entities)))
+
+
+def _keys(mention: str) -> tuple[str, str]:
+    return name_key(mention), name_key(mention).removeprefix("the ")
+
+
+def _entity(mention: str, title: str, named: dict[str, list[str]]) -> str:
+    """A name that nothing else knows is an entity of its own."""
+    if name_key(bare_title(title)) in _keys(mention):
+        return title
+    known = [entity for key in _keys(mention) for entity in named.get(key, ())]
+    return known[0] if known and mention not in known else mention
+
+
+def _edge(fact: Fact, hop: Hop, evidence: Evidence) -> Edge:
+    return Edge(fact.tail, fact.head, evidence) if hop.inverse else Edge(fact.head, fact.tail, evidence)

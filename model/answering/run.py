@@ -1,0 +1,108 @@
+"""A run: a pure function from a question and its inputs to a trace."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ...annotations import DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
+from ...annotations.tokens import tokenized
+from ...annotations.trace import TRACE_FORMAT, Link
+from ..knowledge import Knowledge
+from ..memory import MemoryKnowledge
+from ..pool_features import PoolItem
+from ..runtime.model import Model
+from .answer import answered
+from .corrected import Corrections, completed, no_corrections
+from .expansion import Expansion
+from .linking import fitted_to_names, given_links, known_names, links_of
+from .pool import gather_pool, rivals
+from .reasoning import Subgraph, propose
+from .retrieval import Retriever
+
+MAX_QUESTION_CHARACTERS = 1000
+MAX_QUESTION_PIECES = 240  # so that half the encoder's window is left for the paragraph beside it
+SEARCHED_SENTENCES = 8
+MAX_CONTEXT_SENTENCES = 250  # of a longer context, those that best match the question are read
+
+
+def run(
+    question: Question, inputs: RunInputs, model: Model, knowledge: Knowledge, corrections: Corrections = no_corrections
+) -> Iterator[Trace]:
+    """Yields the trace so far after the analysis and after each step, and last the whole of it."""
+    stages = Run(question, inputs, model, knowledge, corrections)
+    yield stages.trace
+    yield from stages.expand()
+    stages.reason()
+    yield stages.answer()
+
+
+class Run:
+    """The stages, apart, so that training can stop after any of them."""
+
+    def __init__(
+        self, question: Question, inputs: RunInputs, model: Model, knowledge: Knowledge, corrections: Corrections
+    ) -> None:
+        _check(question.text, model)
+        self.model = model
+        self.context = MemoryKnowledge(documents=question.context) if question.context else None
+        self.knowledge = self.context or knowledge
+        sources = "text" if self.context else inputs.settings.sources
+        self.retriever = Retriever(self.knowledge, sources, model, corrections)
+
+        correction = corrections([question.text]).get(question.text)
+        ((suggestion, self.pooled),) = model.analyzer.analyze([correction or Sentence(question.text)])
+        analysis = completed(correction, suggestion) if correction else suggestion
+        has_marked = bool(correction and (correction.entities or "entities" in correction.confirmed))
+        analysis, links = self._link(question, analysis, has_marked)
+        self.expansion = Expansion(analysis, links, inputs, model, self.retriever)
+        self.trace = Trace(TRACE_FORMAT, question, inputs, analysis, links, tuple(self.expansion.queues.entries))
+
+    def expand(self) -> Iterator[Trace]:
+        for step in self.expansion.steps():
+            self.trace = replace(self.trace, entries=tuple(self.expansion.queues.entries), steps=(*self.trace.steps, step))
+            yield self.trace
+        self.trace = replace(self.trace, stop_reason=self.expansion.stop_reason)
+
+    def reason(self) -> Subgraph:
+        subgraph = Subgraph(self.expansion.visited)
+        proposals = propose(self.model, self.trace.analysis, self.pooled, subgraph)
+        self.trace = replace(self.trace, proposals=tuple(proposals))
+        return subgraph
+
+    def pool(self) -> list[PoolItem]:
+        return gather_pool(rivals(self.trace.proposals), self._retrieved())
+
+    def answer(self) -> Trace:
+        if pool := self.pool():
+            return answered(self.trace, pool, self.model)
+        if not self.trace.links:
+            return replace(self.trace, no_answer="Nothing in the question names an entity or a document that is known.")
+        starts = " or ".join(link.entity for link in self.trace.links)
+        return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
+
+    def _link(self, question: Question, analysis: Sentence, has_marked: bool) -> tuple[Sentence, tuple[Link, ...]]:
+        names = known_names(analysis, self.knowledge)
+        analysis = fitted_to_names(analysis, names, only_marked=has_marked)
+        if question.topic_entities:
+            return analysis, tuple(given_links(analysis, question.topic_entities, names, self.knowledge))
+        return analysis, tuple(links_of(analysis, names))
+
+    def _retrieved(self) -> list[DocumentSentence]:
+        text = self.trace.question.text
+        if self.context:
+            whole = len(self.context.sentences) <= MAX_CONTEXT_SENTENCES
+            return self.context.sentences if whole else self.context.search(text, MAX_CONTEXT_SENTENCES)
+        if not self.retriever.uses_text or not self.trace.links:
+            return []
+        about = [sentence for link in self.trace.links for sentence in self.retriever.sentences_about(link.entity)]
+        return about + self.knowledge.search(text, SEARCHED_SENTENCES) if about or self.trace.proposals else []
+
+
+def _check(text: str, model: Model) -> None:
+    if not text.strip():
+        raise HoplensError("The question is empty. Type one.")
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        raise HoplensError(f"The question has {len(text):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}.")
+    pieces = model.encoder.pieces.count(tokenized(Sentence(text), model.language).words)
+    if pieces > MAX_QUESTION_PIECES:
+        raise HoplensError(f"The question has {pieces} word pieces; the limit is {MAX_QUESTION_PIECES}. Shorten it.")

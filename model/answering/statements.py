@@ -1,0 +1,60 @@
+"""What a document's sentence states about entities, in the shape of facts.
+
+A labelled relation is a statement. So is each entity's place in the dependency tree, named by the words that govern it:
+"It was designed by Ada Lovelace" states *designed by* between the document's title and Ada Lovelace.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from ...annotations import Fact, Sentence, TokenRange, name_key
+from .syntax import dependency, dependents, top_token, upwards
+
+SAME_ROLE = ("conj", "appos", "flat")
+
+
+def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str]) -> Iterator[Fact]:
+    """Where a person has confirmed the relations, they are all that the sentence states."""
+    for relation in sentence.relations:
+        ends = relation.head, relation.tail
+        if relation.confidence is None or all(end in entities for end in ends):
+            head, tail = (entities.get(end) or sentence.text_of(end) for end in ends)
+            yield Fact(head, relation.label, tail)
+    if "relations" in sentence.confirmed:
+        return
+    entity_at = {index: entity for tokens, entity in entities.items() for index in range(*tokens)}
+    for tokens, entity in entities.items():
+        role = next(
+            (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE), None
+        )
+        if role is None:
+            continue
+        if dependency(sentence, role) == "nsubj":
+            if title not in entities.values() and (verb := sentence.tokens[role].head) is not None:
+                yield Fact(entity, sentence.words[verb].lower(), title)
+        elif name := _governing_words(sentence, role, entity_at):
+            yield Fact(_subject(sentence, role, entity_at, title), name, entity)
+
+
+def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]) -> str:
+    markers = dependents(sentence, role, "case")
+    if role not in entity_at:
+        indexes = [role]  # "its capital, Lisbon"
+    elif copulas := dependents(sentence, role, "cop"):
+        nouns = [i for i in dependents(sentence, role, "nsubj") if sentence.tokens[i].pos == "NOUN"]
+        indexes = [*copulas, *markers] if markers else nouns
+    else:
+        governor = next((i for i in upwards(sentence, role) if i not in entity_at), None)
+        indexes = markers if governor is None or sentence.tokens[role].head in entity_at else [governor, *markers]
+    return " ".join(sentence.words[index].lower() for index in indexes)
+
+
+def _subject(sentence: Sentence, role: int, entity_at: Mapping[int, str], title: str) -> str:
+    """The entity that the phrase describes or whose clause it stands in; or else what the document is about."""
+    for index in upwards(sentence, role):
+        if entity_at.get(index, entity_at.get(role)) != entity_at.get(role):
+            return entity_at[index]
+        for subject in dependents(sentence, index, "nsubj"):
+            if subject in entity_at:
+                is_short_title = set(name_key(entity_at[subject]).split()) <= set(name_key(title).split())
+                return title if is_short_title else entity_at[subject]
+    return title

@@ -1,0 +1,103 @@
+"""Exports a weights file's modules as ONNX graphs. It runs once, in a process of its own, which torch leaves with."""
+
+import sys
+import warnings
+from pathlib import Path
+
+import msgspec
+import torch
+from torch import nn
+
+from ...annotations import HoplensError
+from ..network.network import Network
+from ..network.reasoner import ENTITY_FEATURES
+from ..pool_features import PAIR_FEATURES, SENTENCE_FEATURES
+from .weights import read_config
+
+# An input's type and axes. A named axis varies in size.
+Signature = dict[str, tuple[type, *tuple[str | int, ...]]]
+
+
+def head_signatures(network: Network) -> dict[str, Signature]:
+    wide, plain, width = network.encoder.width, network.encoder.word_width, network.config.width
+    pairs = (float, PAIR_FEATURES, "sentences", "sentences")
+    x, y, features = (float, "sentences", width), (float, "asked", width), (float, "sentences", SENTENCE_FEATURES)
+    return {
+        "tagger": {
+            "words": (float, "batch", "words", wide), "shapes": (int, "batch", "words"),
+            "mask": (float, "batch", "words"),
+        },
+        "arc_labeller": {"states": (float, "batch", "words and root", 2 * width), "heads": (int, "batch", "words")},
+        "relation_extractor": {
+            "states": (float, "words", 2 * width), "spans": (int, "spans", 2), "pairs": (int, "pairs", 2),
+        },
+        "name_matcher": {
+            "words": (float, 1, "words", wide), "plain_words": (float, 1, "words", plain), "mask": (float, 1, "words"),
+            "topic": (int, 1), "names": (float, "names", "length", wide),
+            "plain_names": (float, "names", "length", plain), "name_mask": (float, "names", "length"),
+        },
+        "hop_scorer": {
+            "words": (float, 1, "words", width), "mask": (float, 1, "words"), "matches": (float, 1, "words", "hops"),
+            "hops": (float, "hops", width), "state": (float, 1, width), "used": (float, 1, "words"),
+        },
+        "path_state": {
+            "words": (float, 1, "words", width), "pointer": (float, 1, "words"), "match": (float, "paths", "words"),
+            "hop": (float, "paths", width), "state": (float, "paths", width),
+        },
+        "reasoner": {
+            "question": (float, wide + 2 * width), "slot": (float, wide),
+            "entities": (float, "entities", wide + ENTITY_FEATURES), "prior": (float, "entities"),
+            "hops": (float, "hops", wide + 1), "edges": (int, "edges", 3), "edge_weights": (float, "edges"),
+        },
+        "sentence_layer": {
+            "sentences": (float, "sentences", 2 * wide), "features": features, "pairs": pairs,
+            "question": (float, "asked", wide),
+        },
+        "extractor": {
+            "x": x, "y": y, "pairs": pairs, "z": (float, "beam", width), "picked": (float, "beam", "sentences"),
+            "last": (float, "beam", "sentences"),
+        },
+        "answer_layer": {
+            "words": (float, "words", wide), "sentence_of_word": (int, "words"), "x": x, "y": y, "features": features,
+        },
+    }  # fmt: skip
+
+
+def export(weights: Path, encoder: Path, encoder_graph: Path | None, head_graphs: Path | None) -> None:
+    network = Network(read_config(weights), encoder)
+    network.load(weights)
+    network.eval()
+    if encoder_graph:
+        per_piece, per_word = (int, "batch", "pieces"), (int, "batch", "words")
+        signature: Signature = dict.fromkeys(("pieces", "segments", "present"), per_piece)
+        signature |= {"firsts": per_word, "lasts": per_word, "view": (int, 1)}
+        _write_graph(network.encoder, signature, encoder_graph / "encoder.onnx")
+        network.encoder.pieces.tokenizer.save(str(encoder_graph / "tokenizer.json"))
+        (encoder_graph / "special.json").write_bytes(msgspec.json.encode(network.encoder.pieces.special))
+    if head_graphs:
+        for name, signature in head_signatures(network).items():
+            _write_graph(network.get_submodule(name), signature, head_graphs / f"{name}.onnx")
+
+
+def _write_graph(module: nn.Module, signature: Signature, path: Path) -> None:
+    sizes = {"words": 5, "words and root": 6}
+    example = tuple(
+        torch.ones([sizes.get(axis, 3) if isinstance(axis, str) else axis for axis in axes]).to(
+            torch.int64 if kind is int else torch.float32
+        )
+        for kind, *axes in signature.values()
+    )
+    varying = {
+        name: {place: axis for place, axis in enumerate(axes) if isinstance(axis, str)}
+        for name, (_, *axes) in signature.items()
+    }
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")  # about what tracing might freeze; a test compares each graph with its module
+        torch.onnx.export(module, example, path, input_names=list(signature), dynamic_axes=varying, dynamo=False)
+
+
+if __name__ == "__main__":
+    try:
+        export(Path(sys.argv[1]), Path(sys.argv[2]), *(Path(folder) if folder else None for folder in sys.argv[3:5]))
+    except HoplensError as error:
+        sys.exit(str(error))

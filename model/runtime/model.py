@@ -1,0 +1,76 @@
+"""A loaded model, with what it has computed before."""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+from ...annotations import Sentence
+from ..config import ModelConfig
+from ..pieces import EncoderInput, View
+from ..word_features import name_words
+from .analyzer import Analyzer
+from .cache import exported_graphs
+from .graphs import ExportedEncoder, Heads
+from .weights import SHIPPED_WEIGHTS, read_config, versions
+
+Value = TypeVar("Value")
+
+
+class Remembered(Generic[Value]):
+    """A function of texts that computes in batches, and only those that it has not seen lately."""
+
+    def __init__(self, compute: Callable[[list[str]], Sequence[Value]], size: int) -> None:
+        self._compute, self._known, self._lock = compute, LRUCache[str, Value](size), Lock()
+
+    def __call__(self, texts: Sequence[str]) -> list[Value]:
+        with self._lock:
+            found = {text: self._known[text] for text in texts if text in self._known}
+        if missing := [text for text in dict.fromkeys(texts) if text not in found]:
+            found |= zip(missing, self._compute(missing), strict=True)
+            with self._lock:
+                self._known.update(found)
+        return [found[text] for text in texts]
+
+
+class NameVectors(NamedTuple):
+    """Of a name's words."""
+
+    in_context: np.ndarray
+    alone: np.ndarray
+
+
+class Model:
+    def __init__(self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Heads) -> None:
+        self.version, self.language = version, config.language
+        self.encoder, self.heads = encoder, heads
+        self.analyzer = Analyzer(config, encoder, heads)
+        self.analyses_of = Remembered(lambda texts: self.analyze([Sentence(text) for text in texts]), 20_000)
+        self.name_vectors = Remembered(self._encode_names, 10_000)
+
+    def analyze(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Tokens, ids and extras are kept; labels are replaced by suggestions."""
+        return [analysis.sentence for analysis in self.analyzer.analyze(sentences)]
+
+    def _encode_names(self, names: list[str]) -> list[NameVectors]:
+        encoded = self.encoder.encode([EncoderInput(name_words(name)) for name in names], View.MATCHING)
+        # Copies, so that a remembered name does not keep its whole batch alive.
+        return [NameVectors(first[1:].copy(), second[1:].copy()) for first, second in zip(*encoded, strict=True)]
+
+
+def _to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def load_model(
+    weights: Path | None = None, encoder: str | None = None, report: Callable[[str], None] = _to_stderr
+) -> Model:
+    """`encoder` is another place to find the encoder that the weights name. `report` hears of slow, one-off steps."""
+    weights = weights or SHIPPED_WEIGHTS
+    config, version = read_config(weights), versions(weights)
+    encoder_graph, head_graphs = exported_graphs(weights, version, encoder or config.encoder, report)
+    return Model(config, "-".join(version), ExportedEncoder(encoder_graph), Heads(head_graphs))

@@ -1,0 +1,69 @@
+"""A tiny untrained model that most tests use, and the shipped one for the few that need real answers."""
+
+import os
+import string
+
+import pytest
+
+WORDS = "what which who where is the of in by was has does currency capital country author city born river".split()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def model_cache(request):
+    """Exported graphs stay out of the user's cache, and are kept between test runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOPLENS_CACHE", os.fspath(request.config.cache.mkdir("models")))
+        yield
+
+
+def make_tiny_encoder(folder, seed):
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    characters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *characters, *string.punctuation]
+    pieces += [f"##{character}" for character in characters]
+    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(seed)
+    config = BertConfig(
+        vocab_size=len(pieces), hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return make_tiny_encoder(tmp_path_factory.mktemp("tiny-encoder"), seed=0)
+
+
+@pytest.fixture(scope="session")
+def other_tiny_encoder(tmp_path_factory):
+    return make_tiny_encoder(tmp_path_factory.mktemp("other-encoder"), seed=1)
+
+
+@pytest.fixture(scope="session")
+def tiny_weights(tiny_encoder, tmp_path_factory):
+    import torch
+
+    from hoplens.model.config import ModelConfig
+    from hoplens.model.network.network import Network
+
+    torch.manual_seed(0)
+    path = tmp_path_factory.mktemp("tiny-weights") / "tiny.safetensors"
+    Network(ModelConfig(encoder=str(tiny_encoder), width=24), tiny_encoder).save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_weights):
+    from hoplens.model import load_model
+
+    return load_model(tiny_weights)
+
+
+@pytest.fixture(scope="session")
+def shipped_model():
+    from hoplens.model import load_model
+
+    return load_model()
