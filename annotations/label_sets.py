@@ -68,9 +68,9 @@ _DEFAULT_HELP: dict[Layer, dict[str, tuple[str, str]]] = {
         "WHNP": ("w", "Noun phrase with a question word"),
     },
     "relations": {
-        "is": ("i", "The head is the tail, or a kind of it"),
-        "have": ("h", "The head has or holds the tail"),
-        "use": ("u", "The head uses the tail"),
+        "is": ("1", "The head is the tail, or a kind of it"),
+        "have": ("2", "The head has or holds the tail"),
+        "use": ("3", "The head uses the tail"),
     },
 }
 _DEFAULT_NAMES: dict[Layer, tuple[str, ...]] = {

@@ -8,6 +8,7 @@ from .question import SentenceReference
 from .sentence import Layer, Record, Sentence
 
 Status = Literal["new", "edited", "accepted", "skipped"]
+SideEffectKind = Literal["label set", "retirement", "document", "question"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 
@@ -36,7 +37,7 @@ class Work(Record, frozen=True):
 class SideEffect(Record, frozen=True):
     """A change that an action made outside sentences' labels, with both states as JSON, so that it can be undone."""
 
-    kind: Literal["label set", "retirement", "document", "question"]
+    kind: SideEffectKind
     key: str
     before: str
     after: str

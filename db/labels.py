@@ -113,15 +113,18 @@ class LabelStore:
         """The one that `corrections_for` would use comes first."""
         order = (versions.c.annotator == IMPORTED, ~heads.c.is_correction, versions.c.action_id.desc())
         query = versions_in_force(annotator).where(sentences.c.text_key == text_key(text))
-        found = self._versions(query.order_by(*order, sentences.c.position))
+        found = self.versions(query.order_by(*order, sentences.c.position))
         return [version for version in found if version.work.sentence.text == text]
 
-    def everyones(self, condition: ColumnElement[bool]) -> list[Version]:
-        """The heads that meet `condition`, whoever they belong to."""
-        return self._versions(_head_versions().where(condition))
+    def heads_of(self, sentence_ids: Collection[int]) -> list[Version]:
+        """Every annotator's, and the imported ones."""
+        return self.versions(_head_versions().where(sentences.c.id.in_(sentence_ids)))
+
+    def heads_using(self, layer: Layer, name: str) -> list[Version]:
+        return self.versions(_head_versions().where(uses_label(layer, name)))
 
     def version(self, version_id: str) -> Version | None:
-        return next(iter(self._versions(select(*VERSION_COLUMNS).where(versions.c.id == version_id))), None)
+        return next(iter(self.versions(select(*VERSION_COLUMNS).where(versions.c.id == version_id))), None)
 
     def place(self, sentence_id: int) -> Place | None:
         query = select(*(sentences.c[name] for name in Place._fields)).where(sentences.c.id == sentence_id)
@@ -187,7 +190,7 @@ class LabelStore:
             with self.database.write() as connection:
                 connection.execute(statement, rows)
 
-    def _versions(self, query: Select[Any]) -> list[Version]:
+    def versions(self, query: Select[Any]) -> list[Version]:
         with self.database.read() as connection:
             rows: Sequence[Row[Any]] = connection.execute(query).all()
         return [Version(*row) for row in rows]
@@ -211,6 +214,12 @@ def _head_versions() -> Select[Any]:
 
 def label_key(layer: Layer, name: str) -> str:
     return f"{layer}:{name}"
+
+
+def uses_label(layer: Layer, name: str) -> ColumnElement[bool]:
+    key = msgspec.json.encode(label_key(layer, name)).decode()
+    # SQLite's LIKE ignores letter case, and `replace` does not.
+    return func.replace(heads.c.label_counts, f"{key}:", "") != heads.c.label_counts
 
 
 def text_key(text: str) -> int:

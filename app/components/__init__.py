@@ -1,5 +1,5 @@
 """Browser components: ES modules and style sheets, served as they are."""
 
-from .mount import FOLDER, component_url, mount, pyvis_url, static_routes
+from .mount import FOLDER, api_url, component_url, mount, pyvis_url, static_routes
 
-__all__ = ["FOLDER", "component_url", "mount", "pyvis_url", "static_routes"]
+__all__ = ["FOLDER", "api_url", "component_url", "mount", "pyvis_url", "static_routes"]

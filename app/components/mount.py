@@ -12,6 +12,8 @@ import streamlit as st
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
+from ..project import Project
+
 FOLDER = Path(__file__).parent
 _PYVIS = distribution("pyvis")  # importing it would import IPython
 
@@ -30,6 +32,11 @@ def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = (), **on_
         "json": msgspec.json.encode(data).decode(),
     }
     return _loader(key=key, data=payload, **on_change)  # pyright: ignore[reportArgumentType]
+
+
+def api_url(project: Project) -> str:
+    """Names the project, so that a tab left open cannot send its edits to another one served on the same port."""
+    return f"/api/{project.labels.identity()}/"
 
 
 def component_url(path: str) -> str:

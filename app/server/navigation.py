@@ -7,11 +7,18 @@ import streamlit as st
 
 from ...annotations import HoplensError
 from ..components import FOLDER
+from ..pages.annotate import annotate_page
+from ..pages.browse import browse_page
+from ..pages.labels import labels_page
 from ..pages.text import literal
 from ..project import Project
 
 # The first is the home page.
-PAGES: dict[str, Callable[[Project], None]] = {}
+PAGES: dict[str, Callable[[Project], None]] = {
+    "Annotate": annotate_page,
+    "Browse": browse_page,
+    "Labels": labels_page,
+}
 
 
 def show_page(project: Project) -> None:

@@ -14,6 +14,7 @@ from streamlit.web.bootstrap import load_config_options
 from ...annotations import HoplensError
 from ..components import static_routes
 from ..project import Project
+from .api import api_routes
 from .guard import SameOriginOnly
 from .navigation import show_error, show_page
 from .streamlit_options import OPTIONS
@@ -31,7 +32,8 @@ def serve(project: Project, port: int | None = None, open_browser: bool = True) 
     def main() -> None:
         show_page(project)
 
-    app = st.App(main, routes=static_routes(), middleware=[Middleware(SameOriginOnly)], on_script_error=show_error)
+    routes = [*static_routes(), *api_routes(project)]
+    app = st.App(main, routes=routes, middleware=[Middleware(SameOriginOnly)], on_script_error=show_error)
     threading.Thread(target=_load_model, args=[project], daemon=True).start()
     url = f"http://{ADDRESS}:{port}"
     print(f"Hoplens is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
@@ -56,4 +58,4 @@ def _listen(port: int | None) -> socket.socket:
 
 def _load_model(project: Project) -> None:
     with suppress(HoplensError):  # the page that needs the model asks again, and shows the reason
-        _ = project.model
+        project.load_model()

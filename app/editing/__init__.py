@@ -1,0 +1,1 @@
+"""The use cases behind the editor, the Browse page and the label sets."""
