@@ -7,8 +7,10 @@ from typing import NamedTuple
 import pytest
 
 from hoplens.annotations import Answer, Question, RunInputs, Sentence, Trace
+from hoplens.annotations.formats import read_sentences
 from hoplens.app import Project
 from hoplens.app.cli import main
+from hoplens.app.predicting import prediction
 
 FACTS = "Norway\tcapital\tOslo\nNorway\tcurrency\tKrone\n"
 MARKUP = "$5 or $6, *a* [bold]b[/bold] [/x] :smile:"
@@ -146,3 +148,77 @@ def test_the_app_opens_on_the_named_project_the_current_folder_or_the_demo(hople
     monkeypatch.chdir("work")
     hoplens()
     assert served == [("demo", None, True), ("work", 8123, False), ("work", None, True)]
+
+
+@pytest.fixture
+def with_model(hoplens, tiny_weights, monkeypatch):
+    """An untrained model: its answers have the right shape, and may be wrong."""
+    monkeypatch.delenv("HOPLENS_ENCODER", raising=False)
+    assert hoplens("init", "work", "--weights", tiny_weights).status == 0
+    assert hoplens("-p", "work", "import", "facts.tsv").status == 0
+    return lambda *arguments: hoplens("-p", "work", *arguments)
+
+
+def write_questions(*questions):
+    Path("questions.jsonl").write_text("".join(json.dumps(question) + "\n" for question in questions))
+
+
+def test_ask_prints_the_run_that_it_stores(with_model):
+    status, out, _ = with_model("ask", "What is the capital of Norway?", "--json", "--sources", "kb")
+    with Project.open("work") as project:
+        (run,) = project.runs.recent()
+        trace = project.runs.get(run.id)
+    assert (status, json.loads(out)) == (0, prediction(trace))
+    assert (trace.inputs.settings.sources, trace.links[0].entity) == ("kb", "Norway")
+    assert "Steps\n  0. Norway\n" in with_model("ask", "What is the capital of Norway?").out
+
+
+def test_an_empty_question_is_refused(with_model):
+    status, out, err = with_model("ask", " ")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert "HOPLENS_DEBUG" not in err
+
+
+def test_predict_answers_every_question_and_cites_a_given_context_alone(with_model):
+    context = [["Ada", ["Ada was born in London.", "", " She wrote notes."]]]
+    write_questions({"id": "long", "question": "why " * 5000}, {"_id": "h", "question": "Norway?", "context": context})
+    assert with_model("predict", "questions.jsonl", "-o", "out.jsonl")[:2] == (0, "")
+    overlong, read = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert (overlong["id"], overlong["answers"], read["id"]) == ("long", [], "h")
+    assert overlong["no_answer"]
+    assert read["evidence"]
+    assert {(cited["title"], cited["sentence"]) for cited in read["evidence"]} <= {("Ada", 0), ("Ada", 2)}
+
+
+def test_eval_counts_a_question_that_cannot_run_as_wrong(with_model):
+    write_questions({"question": "", "answers": ["Oslo"]}, {"question": "What is the capital of Norway?"})
+    scores = json.loads(with_model("eval", "questions.jsonl", "--json").out)
+    assert (scores["questions"], scores["left_out_without_answers"], scores["p_at_1"]) == (1, 1, 0)
+    assert with_model("eval", "questions.jsonl").out.split()[:2] == ["questions", "1"]
+
+
+def test_analyze_keeps_given_tokens_and_columns_and_replaces_labels(with_model):
+    rows = (
+        "# sent_id = s1\n1\tNew York\tlemma\tGOLD\t_\t_\t0\troot\t_\tKept\n2\tsleeps\t_\tGOLD\t_\t_\t1\tgold\t_\t_\n\n"
+    )
+    Path("in.conllu").write_text(rows)
+    assert with_model("analyze", "in.conllu", "-o", "out.conllu")[:2] == (0, "")
+    (analysed,) = read_sentences("out.conllu")
+    assert (analysed.id, analysed.words, analysed.confirmed) == ("s1", ["New York", "sleeps"], ("pos", "dependencies"))
+    written = Path("out.conllu").read_text()
+    assert ("\tlemma\t" in written, "\tKept\n" in written, "gold" in written.lower()) == (True, True, False)
+
+
+def test_analyze_tokenises_plain_text_into_suggestions(with_model):
+    Path("in.txt").write_text("Ada left.\n")
+    with_model("analyze", "in.txt", "-o", "out.jsonl")
+    (analysed,) = read_sentences("out.jsonl")
+    assert (analysed.words, analysed.confirmed) == (["Ada", "left", "."], ())
+    assert all(token.pos_confidence for token in analysed.tokens)
+
+
+def test_train_passes_on_its_options(hoplens, monkeypatch):
+    calls = []
+    monkeypatch.setattr("hoplens.model.training.train", lambda *arguments: calls.append(arguments))
+    assert hoplens("train", "--data", ".", "-o", "w", "--encoder", "e", "--checkpoints", "c").status == 0
+    assert calls == [(Path(), Path("w"), None, "e", Path("c"))]

@@ -56,8 +56,8 @@ def loads(monkeypatch):
         return SimpleNamespace(version="v1", language="en", analyze=list)
 
     monkeypatch.delenv("HOPLENS_ENCODER", raising=False)
-    monkeypatch.setattr("hoplens.model.load_model", load_model, raising=False)
-    monkeypatch.setattr("hoplens.model.run", fake_run, raising=False)
+    monkeypatch.setattr("hoplens.model.load_model", load_model)
+    monkeypatch.setattr("hoplens.model.run", fake_run)
     return loads
 
 
