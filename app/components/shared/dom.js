@@ -34,3 +34,19 @@ function fill(element, classes, attributes, children) {
 
 const isPresent = (value) => value !== null && value !== undefined && value !== false;
 const present = (children) => children.flat(Infinity).filter(isPresent);
+
+/** Rebuilds an element's children only if `state` differs from last time, so that a click in progress is not lost. */
+export function update(element, state, build) {
+  const signature = JSON.stringify(state);
+  if (element.signature !== signature) show(element, build());
+  element.signature = signature;
+}
+
+/** The object that `create` makes for a component, with its `element`, kept for as long as the component is mounted. */
+export function mounted(parent, create) {
+  if (!parent.instance) {
+    parent.instance = create();
+    parent.append(parent.instance.element);
+  }
+  return parent.instance;
+}
