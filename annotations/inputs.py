@@ -1,7 +1,8 @@
 """Everything that a run depends on, besides the question."""
 
-from typing import Literal
+from typing import Literal, get_args
 
+from .errors import HoplensError
 from .sentence import Record
 
 Sources = Literal["kb", "text", "both"]
@@ -20,6 +21,14 @@ class Settings(Record, frozen=True, omit_defaults=False):
     syntax_weight: float = 0.25
     max_hops: int = 4
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.sources not in get_args(Sources):
+            raise HoplensError(f"sources is {self.sources!r}. Choose from {', '.join(get_args(Sources))}.")
+        if not 0 <= self.skip_chance < 1:
+            raise HoplensError(f"skip_chance is {self.skip_chance}. Give a probability under 1.")
+        if min(self.top_n, self.max_hops) < 1:
+            raise HoplensError(f"top_n is {self.top_n} and max_hops is {self.max_hops}. Each must be at least 1.")
 
 
 class Override(Record, frozen=True):

@@ -74,6 +74,7 @@ class Node(Record, frozen=True):
     members: tuple[str, ...]
     parent: str | None = None
     hop: Hop | None = None
+    edges: tuple[tuple[int, int], ...] = ()  # from a place in the parent's members to a place in these
     sentences: tuple[DocumentSentence, ...] = ()  # where text states the hop
     truncated: bool = False  # the hop reaches more entities than were kept
 

@@ -1,6 +1,7 @@
 """A project's model, loaded once, when it is first needed."""
 
 import os
+import sys
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ class ModelLoader:
         self._file = file
         self._lock = Lock()
         self._model: Model | None = None
+        self.activity = "Loading the model."  # what loading is busy with, for a page to show
 
     def get(self) -> "Model":
         if self._file.weights is None:
@@ -29,9 +31,13 @@ class ModelLoader:
                 from ..model import load_model
 
                 weights = self._folder / Path(self._file.weights).expanduser() if self._file.weights else None
-                self._model = load_model(weights=weights, encoder=self._encoder())
+                self._model = load_model(weights=weights, encoder=self._encoder(), report=self._report)
         self._require_language(self._model.language)
         return self._model
+
+    def _report(self, activity: str) -> None:
+        self.activity = activity
+        print(activity, file=sys.stderr)
 
     def _encoder(self) -> str | None:
         if from_environment := os.environ.get("HOPLENS_ENCODER"):

@@ -86,6 +86,11 @@ class Project:
         """Loaded on first use."""
         return self._loader.get()
 
+    @property
+    def model_activity(self) -> str:
+        """What loading the model is busy with."""
+        return self._loader.activity
+
     def load_model(self) -> None:
         """Load it now, and not when it is first used."""
         self._loader.get()

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import islice
 
@@ -50,7 +50,7 @@ class MemoryKnowledge:
         return ([s for s in found if s.title == entity] + list(islice(elsewhere, limit)))[:limit]
 
     def search(self, text: str, limit: int) -> list[DocumentSentence]:
-        scores: dict[int, float] = Counter()
+        scores: dict[int, float] = defaultdict(float)
         for word in dict.fromkeys(name_key(text).split()):
             if holders := self._holding.get(word):
                 rarity = math.log(1 + len(self.sentences) / len(holders))

@@ -12,7 +12,7 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
-    """Means in per cent. A question with evidence sentences is scored as reading, and any other as a set of entities."""
+    """Means in per cent. A question with evidence sentences is scored as reading, any other as a set of entities."""
     columns = defaultdict(list)
     for question, trace in pairs:
         if question.answers:

@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-WORDS = "what which who where is the of in by was has does currency capital country author city born river".split()
+WORDS = ("what", "which", "who", "is", "the", "of", "in", "by", "was", "has", "currency", "capital", "river")
 
 
 @pytest.fixture(scope="session", autouse=True)

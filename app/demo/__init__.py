@@ -14,6 +14,12 @@ from ..project import Project
 from ..project_file import is_project
 
 PASSAGES_SOURCE = "demo passages (model-written)"
+EXAMPLE_QUESTIONS = (
+    "What is the currency used in the region that has time zone Central Western Time Zone?",
+    "Which languages are spoken in the country whose capital is Bern?",
+    "Which country borders both Spain and Germany?",
+    "Where was the sculptor who designed the Statue of Liberty born?",
+)
 
 
 def demo_folder() -> Path:
@@ -31,6 +37,11 @@ def open_demo() -> Project:
                 remedy = "Set HOPLENS_DEMO to a new or empty folder."
                 raise HoplensError(f"The demo cannot be made in {folder} ({error.strerror}). {remedy}") from error
     return Project.open(folder)
+
+
+def example_questions(project: Project) -> tuple[str, ...]:
+    """Only the demo has any."""
+    return EXAMPLE_QUESTIONS if project.folder.resolve() == demo_folder() else ()
 
 
 def passages() -> list[Document]:

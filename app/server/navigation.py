@@ -8,6 +8,7 @@ import streamlit as st
 from ...annotations import HoplensError
 from ..components import FOLDER
 from ..pages.annotate import annotate_page
+from ..pages.ask import ask_page
 from ..pages.browse import browse_page
 from ..pages.labels import labels_page
 from ..pages.text import literal
@@ -15,6 +16,7 @@ from ..project import Project
 
 # The first is the home page.
 PAGES: dict[str, Callable[[Project], None]] = {
+    "Ask": ask_page,
     "Annotate": annotate_page,
     "Browse": browse_page,
     "Labels": labels_page,

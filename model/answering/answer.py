@@ -38,7 +38,9 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model) -> Trace:
         options["span"] = (span,)
         options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
     choice = max(options, key=probabilities.__getitem__)
-    return replace(trace, picks=chain.picks, type_probabilities=probabilities, answer_type=choice, answers=options[choice])
+    return replace(
+        trace, picks=chain.picks, type_probabilities=probabilities, answer_type=choice, answers=options[choice]
+    )
 
 
 def _with_its_like(best: Proposal, proposals: Sequence[Proposal]) -> tuple[Answer, ...]:

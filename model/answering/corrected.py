@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from ...annotations import Sentence
+from ...annotations.completion import completed
 from ..runtime.model import Model
 
 Corrections = Callable[[Sequence[str]], Mapping[str, Sentence]]
@@ -21,25 +20,3 @@ def analyses(texts: Sequence[str], model: Model, corrections: Corrections) -> li
     for correction, suggestion in zip(corrected.values(), model.analyze(list(corrected.values())), strict=True):
         found[correction.text] = completed(correction, suggestion)
     return [found[text] for text in texts]
-
-
-def completed(correction: Sentence, suggestion: Sentence) -> Sentence:
-    """Takes from `suggestion`, made on the same tokens, only the layers that `correction` says nothing about."""
-    given, confirmed = correction.tokens or suggestion.tokens, correction.confirmed
-    tokens = list(given)
-    if "pos" not in confirmed and not any(token.pos for token in given):
-        tokens = [
-            replace(token, pos=other.pos, features=other.features, pos_confidence=other.pos_confidence)
-            for token, other in zip(tokens, suggestion.tokens, strict=True)
-        ]
-    if "dependencies" not in confirmed and all(token.head is None for token in given):
-        tokens = [
-            replace(token, head=other.head, dependency=other.dependency, head_confidence=other.head_confidence)
-            for token, other in zip(tokens, suggestion.tokens, strict=True)
-        ]
-    return replace(
-        correction,
-        tokens=tuple(tokens),
-        entities=correction.entities or (() if "entities" in confirmed else suggestion.entities),
-        relations=correction.relations or (() if "relations" in confirmed else suggestion.relations),
-    )

@@ -114,4 +114,6 @@ def _node(path: Path) -> Node:
         return Node(path.id, tuple(path.members))
     sentences = dict.fromkeys(edge.evidence.sentence for edge in path.edges if edge.evidence.sentence)
     truncated = len(path.edges) >= MAX_FACTS - 1  # one may have led back to the start
-    return Node(path.id, tuple(path.members), path.parent.id, path.hops[-1], tuple(sentences), truncated)
+    sources, targets = ({member: place for place, member in enumerate(p.members)} for p in (path.parent, path))
+    edges = dict.fromkeys((sources[edge.source], targets[edge.target]) for edge in path.edges)
+    return Node(path.id, tuple(path.members), path.parent.id, path.hops[-1], tuple(edges), tuple(sentences), truncated)

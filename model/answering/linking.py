@@ -21,7 +21,9 @@ Names = Mapping[TokenRange, Sequence[str]]
 def known_names(sentence: Sentence, knowledge: Knowledge) -> dict[TokenRange, list[str]]:
     """Every run of tokens that spells a known name. Outer punctuation is part of it only where the name has it too."""
     count = len(sentence.tokens)
-    ranges = [(start, end) for start in range(count) for end in range(start + 1, min(count, start + MAX_NAME_TOKENS) + 1)]
+    ranges = [
+        (start, end) for start in range(count) for end in range(start + 1, min(count, start + MAX_NAME_TOKENS) + 1)
+    ]
     keys = {tokens: key for tokens in ranges if (key := name_key(sentence.text_of(tokens)))}
     named, is_word = knowledge.entities_named(set(keys.values())), [bool(name_key(word)) for word in sentence.words]
     return {
@@ -47,7 +49,9 @@ def fitted_to_names(sentence: Sentence, names: Names, only_marked: bool) -> Sent
             chosen.append(tokens)
 
     def fitted(tokens: TokenRange) -> TokenRange:
-        return max(chosen, key=lambda name: _overlap(tokens, name)) if any(_overlap(tokens, n) for n in chosen) else tokens
+        return (
+            max(chosen, key=lambda name: _overlap(tokens, name)) if any(_overlap(tokens, n) for n in chosen) else tokens
+        )
 
     spans = [span for span in sentence.entities if span in fixed or not any(_overlap(span.range, n) for n in chosen)]
     for start, end in chosen:
@@ -78,8 +82,10 @@ def links_of(sentence: Sentence, names: Names) -> list[Link]:
             entities, text = names.get(mention, ()), sentence.text_of(mention)
             weak = span.confidence is not None and any_name_like and not _looks_like_a_name(sentence, span.range)
             for entity in entities:
-                misspelt = text in entities and entity != text and not text.islower()
-                links.setdefault(entity, Link(entity, span.range, LESS_LIKELY ** (weak + misspelt)))
+                inexact = text in entities and entity != text
+                if not inexact or entity.casefold() == text.casefold():
+                    score = LESS_LIKELY ** (weak + (inexact and not text.islower()))
+                    links.setdefault(entity, Link(entity, span.range, score))
     return sorted(links.values(), key=lambda link: -link.score)[:MAX_LINKS]
 
 

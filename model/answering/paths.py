@@ -68,7 +68,7 @@ class PathTree:
     @property
     def threshold(self) -> float:
         """The probability that makes a path plausible."""
-        return max(HOPELESS, PLAUSIBLE * max(start.outlook for start in self.starts))
+        return max(HOPELESS, PLAUSIBLE * max((start.outlook for start in self.starts), default=0))
 
     def open(self, path: Path) -> None:
         if path.opened:
@@ -85,7 +85,9 @@ class PathTree:
         path.ending = path.probability * ends_here
         if len(path.hops) < self.max_hops:
             for hop, (probability, spread, memory) in zip(hops, scored, strict=True):
-                child = Path(path.link, path.matcher, path.probability * probability, path, (*path.hops, hop), spread, memory)
+                child = Path(
+                    path.link, path.matcher, path.probability * probability, path, (*path.hops, hop), spread, memory
+                )
                 child.banned = child.id in self.banned
                 path.children.append(child)
 

@@ -73,7 +73,9 @@ class Queues:
             if (governor := next(governors, None)) is not None:
                 self.add_link("syntax", sentence.tokens[top].dependency or "dep", (governor, item), own)
         for constituent in sentence.constituents:
-            inside = [item for (start, end), item in items.items() if constituent.start <= start and end <= constituent.end]
+            inside = [
+                item for (start, end), item in items.items() if constituent.start <= start and end <= constituent.end
+            ]
             if len(inside) > 1:
                 self.add_link("syntax", constituent.label, (inside[0], inside[-1]), own)
                 self.add_link("syntax", constituent.label, (inside[-1], inside[0]), own)
@@ -87,7 +89,7 @@ class Queues:
 
 
 def _objects(sentence: Sentence, mentions: Sequence[TokenRange]) -> list[tuple[TokenRange, Lane]]:
-    lanes: dict[TokenRange, Lane] = {tokens: "entity" for tokens in (*mentions, *(s.range for s in sentence.entities))}
+    lanes: dict[TokenRange, Lane] = dict.fromkeys((*mentions, *(s.range for s in sentence.entities)), "entity")
     named = {index for tokens in lanes for index in range(*tokens)}
     for index, token in enumerate(sentence.tokens):
         if index not in named and (lane := _lane(token)):

@@ -11,7 +11,7 @@ from ...annotations.labels import QUESTION_WORD
 from ...annotations.trace import Proposal
 from ..pieces import EncoderInput, View
 from ..runtime.model import Model
-from .paths import HOPELESS, Path
+from .paths import Path
 from .retrieval import Edge
 
 Thing = TypeVar("Thing")
@@ -19,16 +19,16 @@ MAX_RANKED = 24  # entities whose names are encoded; the others keep the matcher
 
 
 class Subgraph:
-    """The entities on which visited paths end."""
+    """The entities on which visited paths plausibly end: with a probability of `threshold` or more."""
 
-    def __init__(self, visited: Sequence[Path]) -> None:
+    def __init__(self, visited: Sequence[Path], threshold: float) -> None:
         self.prior: dict[str, float] = defaultdict(float)
         # For each entity, the best path from each of the question's mentions.
         self.paths_to: dict[str, dict[TokenRange | None, Path]] = defaultdict(dict)
         self.ways: Counter[str] = Counter()
         self._edge_into = {path: {edge.target: edge for edge in reversed(path.edges)} for path in visited}
         for path in sorted(visited, key=lambda path: -path.ending):
-            if path.ending >= HOPELESS:
+            if path.ending >= threshold:
                 self.ways.update(edge.target for edge in path.edges)
                 for entity in path.members:
                     self.prior[entity] += path.ending

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ...annotations import DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
+from ...annotations.completion import completed
 from ...annotations.tokens import tokenized
 from ...annotations.trace import TRACE_FORMAT, Link
 from ..knowledge import Knowledge
@@ -12,7 +13,7 @@ from ..memory import MemoryKnowledge
 from ..pool_features import PoolItem
 from ..runtime.model import Model
 from .answer import answered
-from .corrected import Corrections, completed, no_corrections
+from .corrected import Corrections, no_corrections
 from .expansion import Expansion
 from .linking import fitted_to_names, given_links, known_names, links_of
 from .pool import gather_pool, rivals
@@ -59,12 +60,14 @@ class Run:
 
     def expand(self) -> Iterator[Trace]:
         for step in self.expansion.steps():
-            self.trace = replace(self.trace, entries=tuple(self.expansion.queues.entries), steps=(*self.trace.steps, step))
+            self.trace = replace(
+                self.trace, entries=tuple(self.expansion.queues.entries), steps=(*self.trace.steps, step)
+            )
             yield self.trace
         self.trace = replace(self.trace, stop_reason=self.expansion.stop_reason)
 
     def reason(self) -> Subgraph:
-        subgraph = Subgraph(self.expansion.visited)
+        subgraph = Subgraph(self.expansion.visited, self.expansion.tree.threshold)
         proposals = propose(self.model, self.trace.analysis, self.pooled, subgraph)
         self.trace = replace(self.trace, proposals=tuple(proposals))
         return subgraph

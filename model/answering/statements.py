@@ -24,7 +24,8 @@ def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str
     entity_at = {index: entity for tokens, entity in entities.items() for index in range(*tokens)}
     for tokens, entity in entities.items():
         role = next(
-            (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE), None
+            (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE),
+            None,
         )
         if role is None:
             continue

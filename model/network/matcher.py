@@ -65,9 +65,9 @@ class HopScorer(nn.Module):
         self.expected_hop = nn.Linear(width, width)
         self.endings = two_layers(2 * width + 1, width, 2)
 
-    def forward(self, words: Tensor, mask: Tensor, matches: Tensor, hops: Tensor, state: Tensor, used: Tensor) -> tuple[
-        Tensor, Tensor
-    ]:
+    def forward(
+        self, words: Tensor, mask: Tensor, matches: Tensor, hops: Tensor, state: Tensor, used: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """`state` and `used` have a row for each path; the question's tensors have as many, or one for all."""
         used = used.clamp(max=1)
         energy = self.pointer((self.key(words) + self.query(state)[:, None] + used[..., None] * self.used).tanh())
@@ -86,8 +86,8 @@ class PathState(nn.Module):
         super().__init__()
         self.cell = nn.GRUCell(2 * config.width, config.width)
 
-    def forward(self, words: Tensor, pointer: Tensor, match: Tensor, hop: Tensor, state: Tensor) -> tuple[
-        Tensor, Tensor
-    ]:
+    def forward(
+        self, words: Tensor, pointer: Tensor, match: Tensor, hop: Tensor, state: Tensor
+    ) -> tuple[Tensor, Tensor]:
         spread = (pointer + match).softmax(1)
         return self.cell(torch.cat([(spread[..., None] * words).sum(1), hop], 1), state), spread

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from ...annotations import HoplensError
@@ -54,7 +54,7 @@ class Network(nn.Module):
             elif not name.startswith("encoder.transformer"):
                 stored[name] = weight.half()
         partial = path.with_name(path.name + ".partial")
-        save_file(stored, partial, metadata={"config": msgspec.json.encode(self.config).decode()})
+        partial.write_bytes(save(stored, metadata={"config": msgspec.json.encode(self.config).decode()}))
         partial.replace(path)
 
     def load(self, path: Path) -> None:

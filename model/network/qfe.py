@@ -45,9 +45,9 @@ class Extractor(nn.Module):
         self.from_links = nn.Linear(PAIR_FEATURES + 2, width)
         self.score = nn.Linear(width, 1)
 
-    def forward(self, x: Tensor, y: Tensor, pairs: Tensor, z: Tensor, picked: Tensor, last: Tensor) -> tuple[
-        Tensor, Tensor, Tensor
-    ]:
+    def forward(
+        self, x: Tensor, y: Tensor, pairs: Tensor, z: Tensor, picked: Tensor, last: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The log-probability of each sentence and then of ending, the attention over the question, the new `z`."""
         started = last.sum(1, keepdim=True)
         z = started * self.cell(last @ x, z) + (1 - started) * z
@@ -55,7 +55,9 @@ class Extractor(nn.Module):
         state = self.from_state(torch.cat([attention @ y, z], 1))
 
         links = (picked @ pairs).clamp(max=1).permute(1, 2, 0)  # (beam, sentences, kinds)
-        progress = torch.cat([picked.sum(1, keepdim=True) / 2, (picked @ pairs[0] * picked).sum(1, keepdim=True) / 2], 1)
+        progress = torch.cat(
+            [picked.sum(1, keepdim=True) / 2, (picked @ pairs[0] * picked).sum(1, keepdim=True) / 2], 1
+        )
         links = torch.cat([links, 0 * links[:, :1]], 1)
         links = torch.cat([links, progress[:, None] + 0 * links[..., :1]], 2)
         options = self.from_sentence(torch.cat([x, self.end_of_evidence]))
@@ -74,9 +76,9 @@ class AnswerLayer(nn.Module):
         self.span = two_layers(2 * width, width, 2)
         self.answer_type = two_layers(2 * width + SENTENCE_FEATURES, width, len(ANSWER_TYPES))
 
-    def forward(self, words: Tensor, sentence_of_word: Tensor, x: Tensor, y: Tensor, features: Tensor) -> tuple[
-        Tensor, Tensor
-    ]:
+    def forward(
+        self, words: Tensor, sentence_of_word: Tensor, x: Tensor, y: Tensor, features: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Log-probabilities of the type, and of each word as the span's first and last."""
         joined = self.word(torch.cat([words, x[sentence_of_word]], 1))[None]
         states = torch.cat([joined, self.context(joined, torch.ones_like(joined[..., 0]))], 2)[0]

@@ -95,9 +95,9 @@ class Analyzer:
             return ()
         (scores,) = self.heads["relation_extractor"](states=states, spans=np.array(ends), pairs=pairs)
         entities = {entity.range for entity in sentence.entities}
-        between_entities = np.array([end in entities for end in ends])[pairs].all(1)
+        between_entities = np.array([end in entities for end in ends])[pairs].min(1, keepdims=True)
         generic = np.array([label in GENERIC_RELATIONS for label in self.config.relation_labels])
-        chances = (1 + np.tanh(scores / 2)) / 2 * (between_entities[:, None] | generic)
+        chances = (1 + np.tanh(scores / 2)) / 2 * (between_entities | generic)
         return tuple(
             Relation(
                 ends[pairs[row, 0]],

@@ -17,7 +17,9 @@ def read_config(weights: Path) -> ModelConfig:
         with safe_open(weights, "np") as file:
             return msgspec.json.decode((file.metadata() or {}).get("config", ""), type=ModelConfig)
     except (OSError, SafetensorError, msgspec.DecodeError) as error:
-        raise HoplensError(f"{weights} does not hold Hoplens weights ({error}). `hoplens train` writes them.") from error
+        raise HoplensError(
+            f"{weights} does not hold Hoplens weights ({error}). `hoplens train` writes them."
+        ) from error
 
 
 def versions(weights: Path) -> tuple[str, str]:

@@ -59,7 +59,9 @@ class Trainer:
 
     def _learn(self, loss: torch.Tensor, progress: float) -> None:
         share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
-        for group, rate in zip(self.optimizer.param_groups, (self.stage.encoder_rate, self.stage.head_rate), strict=True):
+        for group, rate in zip(
+            self.optimizer.param_groups, (self.stage.encoder_rate, self.stage.head_rate), strict=True
+        ):
             group["lr"] = rate * share
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
@@ -69,7 +71,9 @@ class Trainer:
     @property
     def _origin(self) -> str:
         """What led here. Later stages may change without spoiling this one's checkpoint."""
-        return msgspec.json.encode([self.recipe.seed, self.recipe.model, self.recipe.stages[: self.number + 1]]).decode()
+        return msgspec.json.encode(
+            [self.recipe.seed, self.recipe.model, self.recipe.stages[: self.number + 1]]
+        ).decode()
 
     def _save(self, steps: int) -> None:
         tensors = {f"network/{name}": weight for name, weight in self.network.state_dict().items()}

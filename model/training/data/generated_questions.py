@@ -54,7 +54,9 @@ def schemas_from_names(names: Sequence[str]) -> Iterator[Schema]:
 
 
 class QuestionGenerator:
-    def __init__(self, typed: list[Schema], untyped: list[Schema], entities: Sequence[str], chance: random.Random) -> None:
+    def __init__(
+        self, typed: list[Schema], untyped: list[Schema], entities: Sequence[str], chance: random.Random
+    ) -> None:
         self.typed, self.untyped, self.entities, self.chance = typed, untyped, entities, chance
 
     def question(self) -> PathQuestion | None:
@@ -128,7 +130,9 @@ class QuestionGenerator:
             forms += [f"{known} is the {noun} of {asked}"]
         elif noun:
             verb = self.chance.choice(("have", "have", "use"))
-            forms += [f"{which} {noun} does {known} {verb}", f"{which} {noun} is used in {known}"][: 1 + (verb == "use")]
+            forms += [f"{which} {noun} does {known} {verb}", f"{which} {noun} is used in {known}"][
+                : 1 + (verb == "use")
+            ]
             forms += [f"what is the {noun} used in {known}"] if verb == "use" and not towards else []
         text = self.chance.choice(forms)
         if towards and text.startswith(asked) and self.chance.random() < 0.25:
@@ -144,7 +148,9 @@ class QuestionGenerator:
             if inverse
             else (schema.tail_kinds, schema.tail_verbs, schema.head_verbs)
         )
-        kind, towards, away, noun = (self.chance.choice(words or [""]) for words in (kinds, towards, away, schema.nouns))
+        kind, towards, away, noun = (
+            self.chance.choice(words or [""]) for words in (kinds, towards, away, schema.nouns)
+        )
         return self._sometimes_plural(kind), towards, away, self._sometimes_plural(noun)
 
     def _sometimes_plural(self, noun: str) -> str:

@@ -30,7 +30,9 @@ def context_pool(question: Question) -> list[PoolItem]:
     ]
 
 
-def from_text(question: Question, pool: Sequence[PoolItem], chance: random.Random, distractors: int = 2) -> ReadingQuestion | None:
+def from_text(
+    question: Question, pool: Sequence[PoolItem], chance: random.Random, distractors: int = 2
+) -> ReadingQuestion | None:
     """The gold paragraphs, and the openings of a few others: most likely those that look like the question."""
     cited = {(reference.title, reference.sentence) for reference in question.evidence_sentences}
     sentences = {item: sentence for item in pool if (sentence := item.evidence.sentence)}
@@ -52,7 +54,9 @@ def from_text(question: Question, pool: Sequence[PoolItem], chance: random.Rando
         for item, s in sentences.items()
         if item.paragraph in gold or (item.paragraph in kept and (s.position < DISTRACTOR_SENTENCES or item.carried))
     ]
-    evidence = [index for index, item in enumerate(chosen) if (sentences[item].title, sentences[item].position) in cited]
+    evidence = [
+        index for index, item in enumerate(chosen) if (sentences[item].title, sentences[item].position) in cited
+    ]
     answer = question.answers[0]
     answer_type = answer if answer in ("yes", "no") else "span"
     return ReadingQuestion(tokenized(Sentence(question.text)), chosen, evidence, answer, answer_type)

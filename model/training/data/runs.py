@@ -1,4 +1,4 @@
-"""Examples made by running the model as trained so far, so that later heads learn from what earlier ones really give."""
+"""Examples made by running the model as trained so far, so that later heads learn from what earlier ones give."""
 
 import random
 from collections.abc import Sequence

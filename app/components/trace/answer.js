@@ -1,0 +1,78 @@
+/** The answer, and the evidence chain in the order that QFE picked it. */
+
+import { el, show } from "../shared/dom.js";
+import { percent, questionWords } from "./words.js";
+
+const MOST_ANSWERS = 12;
+const UNSURE = 0.2;
+const HOW = {
+  entity: "the best entity whose path the evidence holds",
+  span: "read from the evidence",
+  yes: "judged from the evidence",
+  no: "judged from the evidence",
+};
+
+/** @param {{parentElement: ShadowRoot, data: {trace: object, previous: ?string[]}}} component */
+export default function draw({ parentElement, data: { trace, previous } }) {
+  parentElement.view ??= parentElement.appendChild(el("div.trace.result"));
+  show(parentElement.view, answerCard(trace, previous), trace.picks && chain(trace));
+}
+
+function answerCard(trace, previous) {
+  const answers = trace.answers ?? [];
+  const texts = answers.map((answer) => answer.text);
+  const rest = texts.slice(MOST_ANSWERS);
+  return el(
+    "section.card",
+    { "aria-label": "Answer" },
+    el("h4", {}, texts.length > 1 ? `${texts.length.toLocaleString("en")} answers` : "Answer"),
+    texts.length ? answerList("ul.answers", texts.slice(0, MOST_ANSWERS)) : el("p.none", {}, trace.no_answer),
+    rest.length > 0 && el("details", {}, el("summary", {}, "The others"), answerList("ul.answers.small", rest)),
+    texts.length > 0 &&
+      el(
+        "p.quiet",
+        {},
+        answers[0].score < UNSURE && el("strong.unsure", {}, "Unsure. "),
+        `Score ${percent(answers[0].score)}: ${HOW[trace.answer_type]}.`,
+      ),
+    previous && el("p.replayed", { role: "status" }, replayText(texts, previous)),
+  );
+}
+
+const answerList = (selector, texts) => el(selector, {}, texts.map((text) => el("li", { dir: "auto" }, text)));
+
+function replayText(texts, previous) {
+  const same = texts.length === previous.length && texts.every((text) => previous.includes(text));
+  if (same) return "Replayed. The answer is the same.";
+  return `Replayed. Before: ${previous.slice(0, MOST_ANSWERS).join(", ") || "no answer"}.`;
+}
+
+function chain(trace) {
+  const words = questionWords(trace);
+  const picks = trace.picks.filter((pick) => pick.evidence !== null);
+  const ending = trace.picks.at(-1).probabilities.at(-1);
+  return el(
+    "section.card",
+    { "aria-label": "Evidence" },
+    el("h4", {}, "Evidence, in the order picked"),
+    el("ol.chain", {}, picks.map((pick) => pickRow(pick, trace.pool[pick.evidence], words))),
+    el("p.quiet", {}, `End of evidence: ${percent(ending)}. Chosen from ${trace.pool.length} facts and sentences.`),
+  );
+}
+
+function pickRow(pick, { fact, sentence }, words) {
+  const attended = words[pick.attention.indexOf(Math.max(...pick.attention))];
+  const source = fact ? "Fact" : `${sentence.title}, sentence ${sentence.position + 1}`;
+  return el(
+    "li",
+    {},
+    fact
+      ? el("span.fact", {}, el("bdi", {}, fact.head), el("bdi.relation", {}, fact.relation), el("bdi", {}, fact.tail))
+      : el("bdi", {}, sentence.text),
+    el(
+      "span.quiet.source",
+      { title: `The probability of this pick. The extractor attended most to “${attended}”.` },
+      `${source} · ${percent(pick.probabilities[pick.evidence])}`,
+    ),
+  );
+}

@@ -1,0 +1,35 @@
+/** How a trace's parts are put into words. */
+
+/** @param {number} probability */
+export const percent = (probability) => (probability > 0 && probability < 0.005 ? "<1%" : `${Math.round(100 * probability)}%`);
+
+/** @param {number} value a weighted count */
+export const amount = (value) => String(Math.round(100 * value) / 100);
+
+/** @param {{relation: string, inverse?: boolean}} hop */
+export const hopText = (hop) => (hop.inverse ? `← ${hop.relation}` : `${hop.relation} →`);
+
+export const LANES = {
+  entity: "Entities",
+  noun: "Nouns",
+  verb: "Verbs",
+  "question word": "Question words",
+  adjective: "Adjectives",
+  comparative: "Comparatives",
+  superlative: "Superlatives",
+};
+
+/** @returns {string} why expansion stopped */
+export function stopText({ stop_reason: reason, inputs: { settings } }) {
+  return {
+    "low gain": `Stopped: no candidate gains ${settings.min_gain} (ξ) or more.`,
+    "queue full": `Stopped: the object queue has more than ${settings.max_objects} (ζ) items.`,
+    "no candidates": "Stopped: no relation leads further.",
+  }[reason];
+}
+
+/** @returns {string[]} the question's words. Offsets count code points, which JavaScript's strings do not. */
+export function questionWords({ analysis: { text, tokens } }) {
+  const characters = [...text];
+  return tokens.map(({ start, end }) => characters.slice(start, end).join(""));
+}

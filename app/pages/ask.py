@@ -1,0 +1,78 @@
+"""The Ask page: ask, watch, correct, replay."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+import streamlit as st
+
+from ...annotations import Settings, Sources, Trace
+from ..components.editors import sentence_editor
+from ..components.traces import answer_view, expansion_view
+from ..demo import example_questions
+from ..project import Project
+from .text import literal
+
+SOURCES: dict[Sources, str] = {"both": "Facts and text", "kb": "Facts only", "text": "Text only"}
+
+
+class Shown(NamedTuple):
+    trace: Trace
+    replays: Trace | None
+
+
+def ask_page(project: Project) -> None:
+    question, sources = question_form()
+    if not question:
+        introduction(project)
+        return
+    wait_for_model(project)
+    trace, replays = current_run(project, question, Settings(sources=sources))
+    answer_view(trace, replays)
+    st.subheader("How the question was read", anchor=False)
+    st.caption(
+        "Correct an entity, a tag or a relation here. The correction is stored, and the run is replayed with it."
+    )
+    sentence_editor(project, trace.analysis, key="question-editor")
+    if trace.steps:
+        st.subheader("How the subgraph grew", anchor=False)
+        expansion_view(trace)
+
+
+def question_form() -> tuple[str, Sources]:
+    with st.form("ask", border=False):
+        text, sources, submit = st.columns([7, 1.7, 0.9], vertical_alignment="bottom")
+        question = text.text_input(
+            "Question", key="question", placeholder="Ask about this project's facts and documents"
+        )
+        chosen = sources.selectbox("Answer from", list(SOURCES), format_func=SOURCES.__getitem__)
+        submit.form_submit_button("Ask", type="primary", width="stretch")
+    return question.strip(), chosen
+
+
+def introduction(project: Project) -> None:
+    st.markdown(
+        "Hoplens answers questions that take several steps through facts and documents, and shows each step. "
+        "Where it misreads something, you correct the label and it runs again."
+    )
+    for example in example_questions(project):
+        st.button(literal(example), type="tertiary", on_click=st.session_state.update, args=[{"question": example}])
+
+
+def wait_for_model(project: Project) -> None:
+    with ThreadPoolExecutor(1) as background:
+        loading, notice = background.submit(project.load_model), st.empty()
+        while not wait([loading], timeout=0.3).done:
+            notice.info(literal(project.model_activity))
+    notice.empty()
+    loading.result()
+
+
+def current_run(project: Project, question: str, settings: Settings) -> Shown:
+    """The run on screen, made again when the question or anything that it rests on has changed."""
+    shown: Shown | None = st.session_state.get("shown")
+    if shown is None or (shown.trace.question.text, shown.trace.inputs.settings) != (question, settings):
+        shown = Shown(project.ask(question, settings), None)
+    elif project.changed_since(shown.trace):
+        shown = Shown(project.ask(question, settings), shown.trace)
+    st.session_state["shown"] = shown
+    return shown

@@ -1,0 +1,116 @@
+"""The whole recipe, a few steps long, on a miniature data folder."""
+
+import gzip
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from hoplens.annotations import HoplensError
+from hoplens.model.training import train, trainer
+
+TREE = (
+    "# text = Towns have ports?\n1\tTowns\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\thave\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
+    "3\tports\t_\tNOUN\t_\t_\t2\tobj\t_\t_\n4\t?\t_\tPUNCT\t_\t_\t2\tpunct\t_\t_\n\n"
+)
+FILMS = "Dawn|directed_by|Imre\nDawn|written_by|Sol\nDusk|directed_by|Imre\n"
+MENTIONS = [[{"sent_id": 0, "pos": [0, 1], "type": "LOC"}], [{"sent_id": 0, "pos": [2, 3], "type": "LOC"}]]
+READING = {
+    "_id": "1", "question": "Who made Dawn?", "answer": "Imre", "supporting_facts": [["Dawn", 1]],
+    "context": [["Dawn", ["Dawn is a film.", " Imre made it."]], ["Dusk", ["Dusk is a song."]]],
+}  # fmt: skip
+WEB = {
+    "question": "Who is the mayor of Avel?", "mentions": ["Avel"], "answers": [{"answer_id": "m.2"}],
+    "gold_triples": [["m.1", "place.town.mayor", "m.2"]],
+}  # fmt: skip
+FILES = {
+    "ud-en-ewt/en_ewt-ud-train.conllu.gz": TREE,
+    "gum-open/gum-train.conllu.gz": TREE,
+    "ud-en-atis/en_atis-ud-train.conllu.gz": TREE,
+    "re-docred/dev_revised.json.gz": [
+        {"sents": [["Avel", "in", "Marn"]], "vertexSet": MENTIONS, "labels": [{"h": 0, "t": 1, "r": "P17"}]}
+    ],
+    "wikigold/wikigold.conll.txt.gz": "Port I-LOC\nAvel I-LOC\nsleeps O\n",
+    **{
+        f"crossner/{name}-train.txt": "Sol\tB-writer\nleft\tO\n" for name in ("ai", "literature", "politics", "science")
+    },
+    "mintaka/mintaka_dev.json.gz": 401
+    * [{"question": "Where is Avel?", "questionEntity": [{"entityType": "entity", "span": [9, 13]}]}],
+    "fewrel/pid2name.json": {"P1": ["keeper", ""], "P2": ["kept by", ""]},
+    "hotpotqa/train.jsonl.gz": READING,
+    "cwq/train.jsonl.gz": WEB,
+    "cwq/freebase_pool.nt.gz": '<http://f/m.1> <http://f/type.object.name> "Avel" .\n',
+    **{f"pathquestion/PQL-{n}H.txt.gz": "who is Avel 's mayor ?\tSol\tAvel#__town__mayor#Sol\n" for n in (2, 3)},
+    **{f"metaqa/{hops}hop_train.txt.gz": 303 * "who directed or written [Dawn]\tImre\n" for hops in (1, 2, 3)},
+    "metaqa/kb.txt.gz": FILMS,
+    "metaqa/kb_half.txt.gz": FILMS,
+    "metaqa/documents.jsonl.gz": {"title": "Dawn", "text": "Dawn was directed by Imre."},
+}
+FIRST_STAGE = """
+checkpoint_every = 3
+model.width = 24
+[[stages]]
+encoder_rate = 1e-3
+head_rate = 1e-2
+batches = { trees = 2, entities = 2, paths = 3, reading = 2 }
+"""
+SECOND_STAGE = '[[stages]]\nhead_rate = 1e-2\nbatches = { reasoning = 3, "reading runs" = 1 }\n'
+
+
+@pytest.fixture
+def train_into(tmp_path, tiny_encoder, monkeypatch):
+    monkeypatch.setattr("hoplens.model.training.mixture.GENERATED_QUESTIONS", 200)
+    for name, value in FILES.items():
+        path, data = tmp_path / "data" / name, (value if isinstance(value, str) else json.dumps(value)).encode()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+
+    def train_into(name, recipe):
+        (tmp_path / "recipe.toml").write_text(recipe)
+        train(tmp_path / "data", tmp_path / f"{name}.safetensors", tmp_path / "recipe.toml", str(tiny_encoder))
+        return load_file(tmp_path / f"{name}.safetensors")
+
+    return train_into
+
+
+def changed_modules(before, after):
+    return {name.partition(".")[0] for name in after if not torch.equal(before[name], after[name])}
+
+
+def test_every_module_learns_and_the_second_stage_leaves_the_encoder_alone(train_into, tmp_path):
+    final = train_into("weights", FIRST_STAGE + SECOND_STAGE)
+    start, middle = (load_file(tmp_path / f"weights-checkpoints/stage-{n}-start.safetensors") for n in (1, 2))
+    assert changed_modules(start, middle) == {name.partition(".")[0] for name in final} - {"reasoner"}
+    assert changed_modules(middle, final) == {"reasoner", "sentence_layer", "extractor", "answer_layer"}
+
+
+def test_a_resumed_training_ends_where_an_unbroken_one_does(train_into, monkeypatch):
+    unbroken = train_into("unbroken", FIRST_STAGE)
+    learn, progresses = trainer.Trainer._learn, []
+
+    def stop_once(self, loss, progress):
+        progresses.append(progress)
+        if len(progresses) == 5:
+            raise KeyboardInterrupt
+        learn(self, loss, progress)
+
+    monkeypatch.setattr(trainer.Trainer, "_learn", stop_once)
+    with pytest.raises(KeyboardInterrupt):
+        train_into("broken", FIRST_STAGE)
+    assert not changed_modules(unbroken, train_into("broken", FIRST_STAGE))
+    assert progresses[5] == 3 / 9
+
+
+def test_checkpoints_of_another_recipe_are_not_used(train_into):
+    train_into("weights", FIRST_STAGE)
+    with pytest.raises(HoplensError, match="another recipe"):
+        train_into("weights", "seed = 1\n" + FIRST_STAGE)
+
+
+def test_a_misspelt_recipe_and_a_missing_file_are_named(train_into, tmp_path):
+    with pytest.raises(HoplensError, match="tress"):
+        train_into("weights", FIRST_STAGE.replace("trees", "tress"))
+    (tmp_path / "data/cwq/train.jsonl.gz").unlink()
+    with pytest.raises(HoplensError, match=r"cwq/train\.jsonl\.gz"):
+        train_into("weights", FIRST_STAGE)
