@@ -9,8 +9,8 @@ from .labels import CONSTITUENT_LABELS, DEPENDENCY_LABELS, ENTITY_LABELS, POS_TA
 from .sentence import Layer, Record
 
 PALETTE = {
-    "orange": "#e8710a", "blue": "#2f7de1", "green": "#1e9e57", "purple": "#9657e0", "teal": "#0d9ba8",
-    "pink": "#dc4a96", "olive": "#8f9413", "red": "#e04545", "indigo": "#5f66e3", "brown": "#a9713f",
+    "purple": "#9657e0", "blue": "#2f7de1", "green": "#1e9e57", "pink": "#dc4a96", "teal": "#0d9ba8",
+    "brown": "#a9713f", "olive": "#8f9413", "red": "#e04545", "indigo": "#5f66e3", "orange": "#e8710a",
     "grey": "#7b8494",
 }  # fmt: skip
 

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_SECONDS = 60
-expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 class Server:

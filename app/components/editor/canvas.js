@@ -12,7 +12,7 @@ export class Canvas {
 
   constructor() {
     const remeasure = () => {
-      if (!this.element.isConnected) return;
+      if (!this.element.isConnected) return document.fonts.removeEventListener("loadingdone", remeasure);
       resetMeasures(getComputedStyle(this.element).fontFamily);
       this.#width = this.element.clientWidth;
       this.#paint();

@@ -68,8 +68,8 @@ const TABLE = {
   "Tokens and sentences": [
     ["split-token", ["X"], "Split token", hasTokens, labelling.splitSelectedToken],
     ["join-tokens", ["J"], "Join tokens", hasTokens, labelling.joinSelectedTokens],
-    ["split", ["K"], "New sentence from here", (e) => hasTokens(e) && canResegment(e), workflow.splitSentence],
-    ["merge", ["M"], "Merge with next sentence", canResegment, workflow.mergeSentences],
+    ["split", ["K"], "Split sentence", (e) => hasTokens(e) && canResegment(e), workflow.splitSentence],
+    ["merge", ["M"], "Merge with next", canResegment, workflow.mergeSentences],
   ],
   Questions: [
     ["answer", ["A"], "Add or remove an answer", isQuestion, editAnswers],

@@ -215,11 +215,11 @@ export class Editor {
     const belongsToControl = target.matches("select") || (target.matches("button, input") && /^[A-Z][a-z]/.test(key));
     if (belongsToControl && !/^(Ctrl|Escape)/.test(key)) return;
     if (event.repeat && key === "Enter") return; // a key held down must not accept what nobody has read
-    if (this.#heldKeys) this.#heldKeys.push(key);
-    else if (this.#press(key)) event.preventDefault();
+    const isBrowsers = this.#heldKeys && /^(Ctrl|F\d)/.test(key); // a reload must work while the server is slow
+    if (this.#press(key) && !isBrowsers) event.preventDefault();
   }
 
-  /** @returns {boolean} whether the key did something */
+  /** @returns {boolean} whether the key was taken */
   #press(key) {
     if (this.#heldKeys) return this.#heldKeys.push(key) > 0;
     const action = !this.isComparing && !this.element.querySelector("dialog") && actionFor(this, key);
@@ -228,11 +228,11 @@ export class Editor {
   }
 
   #onReceipts = (answered) => {
-    if (!this.element.isConnected && this.item !== undefined) return void this.outbox.listeners.delete(this.#onReceipts);
+    if (!this.element.isConnected) return void this.outbox.listeners.delete(this.#onReceipts);
     this.#panels.renderSaveMark();
     if (!answered.length) return;
-    const ofThisItem = answered.filter(({ edit }) => this.seenVersions.has(edit.id));
-    if (this.item?.id === null) this.item.id = ofThisItem.find(({ receipt }) => receipt.sentence_id)?.receipt.sentence_id ?? null;
+    const latest = answered.find(({ edit }) => edit.id === this.item?.version);
+    if (this.item?.id === null) this.item.id = latest?.receipt.sentence_id ?? null;
     const failed = answered.filter(({ receipt }) => receipt.outcome !== "saved");
     if (failed.length) this.#recover(failed);
     this.afterCommit();

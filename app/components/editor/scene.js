@@ -109,7 +109,7 @@ class LineComposer {
     }
     for (const [key, range] of linking?.hints ?? []) {
       const slot = this.layout.slots[range[0]];
-      if (slot.line === this.line) this.box("hint", slot.x - 5, top - 7, 15, 16, { text: key });
+      if (slot.line === this.line) this.box("hint", slot.x + slot.width / 2 - 8, top - 9, 16, 15, { text: key });
     }
   }
 

@@ -84,7 +84,9 @@ function spreadEnds(pieces) {
 
 function assignLevels(pieces, available) {
   const placed = [];
-  for (const piece of pieces.toSorted((a, b) => Math.abs(a.to.x - a.from.x) - Math.abs(b.to.x - b.from.x))) {
+  // The root's label goes beyond all the arcs that leave its token.
+  const length = ({ mark, from, to }) => (mark.from ? Math.abs(to.x - from.x) : available + 1);
+  for (const piece of pieces.toSorted((a, b) => length(a) - length(b))) {
     const { from, to, mark } = piece;
     const half = mark.width / 2;
     piece.labelX = Math.max(half, Math.min((from.x + to.x) / 2, available - half));

@@ -21,9 +21,9 @@ export function skip(editor) {
   return goOn(editor);
 }
 
-export async function goOn(editor) {
-  if (!editor.queue.isReady) await editor.whileWaiting(() => editor.queue.prepare());
-  editor.show(editor.queue.next(editor.item));
+export function goOn(editor) {
+  const showNext = () => editor.show(editor.queue.next(editor.item));
+  return editor.queue.isReady ? showNext() : editor.whileWaiting(() => editor.queue.prepare().then(showNext));
 }
 
 export async function goBack(editor) {

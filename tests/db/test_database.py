@@ -1,0 +1,65 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from hoplens.annotations import HoplensError, Sentence
+from hoplens.app.project import Project
+from hoplens.db.database import Database
+from hoplens.db.labels import LabelStore
+from hoplens.db.schema import metadata
+
+
+@pytest.fixture
+def url(tmp_path):
+    return f"sqlite:///{tmp_path / 'test.db'}"
+
+
+def test_the_migrations_make_the_tables_that_the_stores_declare(tmp_path):
+    options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("sentence_index")}
+    with Project.create(tmp_path) as project, project.database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+
+
+def test_opening_a_current_database_does_not_import_alembic(url):
+    Database.open(url).close()
+    script = f"import sys, hoplens.db.database as d; d.Database.open({url!r}); sys.exit('alembic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_newer_releases_database_is_refused(url):
+    with Database.open(url).write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(HoplensError, match="newer release"):
+        Database.open(url)
+
+
+def test_a_file_that_is_no_database_is_refused(url, tmp_path):
+    (tmp_path / "test.db").write_text("Not a database. " * 100)
+    with pytest.raises(HoplensError, match="cannot be opened"):
+        Database.open(url)
+
+
+def test_nested_writes_are_all_or_nothing(url):
+    labels = LabelStore(Database.open(url))
+    with pytest.raises(ZeroDivisionError), labels.database.write():
+        labels.add([Sentence("kept?")], "file")
+        raise ZeroDivisionError
+    assert (list(labels.sentences("me")), labels.revision()) == ([], 0)
+
+
+def test_threads_write_in_turn(url):
+    labels = LabelStore(Database.open(url))
+    with ThreadPoolExecutor(8) as threads:
+        added = sum(threads.map(lambda number: labels.add([Sentence(str(number))], "file"), range(40)))
+    assert added == labels.revision() == len(list(labels.sentences("me"))) == 40
+
+
+def test_repeats_within_a_file_are_kept_and_the_same_file_again_adds_nothing(url):
+    labels = LabelStore(Database.open(url))
+    given = [Sentence("Thanks", id="1"), Sentence("Hi"), Sentence("Thanks", id="2"), Sentence("Hi")]
+    assert (labels.add(given, "file"), labels.add(given, "file")) == (4, 0)
+    assert list(labels.sentences("me")) == given
