@@ -28,13 +28,10 @@ def ask_page(project: Project) -> None:
     wait_for_model(project)
     trace, replays = current_run(project, question, Settings(sources=sources))
     answer_view(trace, replays)
-    st.subheader("How the question was read", anchor=False)
-    st.caption(
-        "Correct an entity, a tag or a relation here. The correction is stored, and the run is replayed with it."
-    )
+    st.markdown("**How the question was read** :gray[· Correct a label here, and the run is replayed with it.]")
     sentence_editor(project, trace.analysis, key="question-editor")
     if trace.steps:
-        st.subheader("How the subgraph grew", anchor=False)
+        st.markdown("**How the subgraph grew** :gray[· Each step takes the hops that cover most of the question.]")
         expansion_view(trace)
 
 

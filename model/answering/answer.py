@@ -32,12 +32,15 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model) -> Trace:
 
     probabilities, span = reader.read(chain.picked)
     options: dict[AnswerType, tuple[Answer, ...]] = {}
+    likelihood = dict(probabilities)  # of the type and of its best answer together
     if supported := held(chain.picked):
         options["entity"] = _with_its_like(supported[0], trace.proposals)
+        likelihood["entity"] *= supported[0].score / contenders[0].score
     if span:
         options["span"] = (span,)
+        likelihood["span"] *= span.score
         options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
-    choice = max(options, key=probabilities.__getitem__)
+    choice = max(options, key=likelihood.__getitem__)
     return replace(
         trace, picks=chain.picks, type_probabilities=probabilities, answer_type=choice, answers=options[choice]
     )

@@ -1,6 +1,6 @@
 """The matcher in use: given a path so far, how likely each next hop is, and which words name it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +35,10 @@ class Matcher:
         self.tokens = [*range(start), *range(end, self.length)]
         self.rows = [*range(1, self.topic), *range(self.topic + 1, masked.size)]
 
-    def score(self, memory: PathMemory | None, hops: Sequence[Hop]) -> tuple[list[ScoredHop], float]:
+    def score(self, memory: PathMemory | None, hops: Mapping[Hop, float]) -> tuple[list[ScoredHop], float]:
         """Each hop, and the probability of ending here. They leave room for the right hop being missing.
 
-        `memory` is none at the start, where a path cannot end.
+        `hops` gives each one's prior weight. `memory` is none at the start, where a path cannot end.
         """
         names = {name: place for place, name in enumerate(dict.fromkeys(hop.relation for hop in hops))}
         vectors = self.model.name_vectors(list(names) or ["none"])
@@ -57,8 +57,9 @@ class Matcher:
             words=words, mask=mask, matches=matches, hops=hop_vectors, state=state[None], used=used[None]
         )
         columns = [names[hop.relation] + len(names) * hop.inverse for hop in hops]
+        weighted = scores[0, columns] + np.log(list(hops.values()))
         ending = scores[0, -2] if memory else -np.inf
-        *probabilities, ends_here, _ = softmax(np.array([*scores[0, columns], ending, scores[0, -1]], float)).tolist()
+        *probabilities, ends_here, _ = softmax(np.array([*weighted, ending, scores[0, -1]], float)).tolist()
         if not hops:
             return [], ends_here
 

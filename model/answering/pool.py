@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...annotations import DocumentSentence, Evidence
+from ...annotations import DocumentSentence, Evidence, name_key
 from ...annotations.trace import Proposal
-from ..pool_features import PoolItem
+from ..pool_features import PoolItem, bare_title
 
 MAX_RIVALS = 3
 
@@ -15,6 +15,20 @@ def rivals(proposals: Sequence[Proposal]) -> list[Proposal]:
     for proposal in proposals:
         best.setdefault(proposal.nodes[0], proposal)
     return list(best.values())[:MAX_RIVALS]
+
+
+def connected(
+    found: Iterable[DocumentSentence], entities: Iterable[str], known: Iterable[DocumentSentence]
+) -> list[DocumentSentence]:
+    """Those that name one of `entities`, or whose title a `known` sentence names. The rest only share words."""
+    names = [f" {name_key(bare_title(entity))} " for entity in entities]
+    known_text = f" {name_key(' '.join(sentence.text for sentence in known))} "
+    return [
+        sentence
+        for sentence in found
+        if f" {name_key(bare_title(sentence.title))} " in known_text
+        or any(name in f" {name_key(f'{sentence.title} {sentence.text}')} " for name in names)
+    ]
 
 
 def gather_pool(proposals: Sequence[Proposal], retrieved: Iterable[DocumentSentence]) -> list[PoolItem]:

@@ -15,6 +15,7 @@ MAX_FACTS = 5000  # of one hop
 MAX_MEMBERS_READ = 6  # of a group, how many have their sentences analysed
 SENTENCES_PER_MEMBER = 8
 MAX_SENTENCES = 120  # of one run
+TEXT_TRUST = 0.15  # beside facts: what is extracted from text is often wrong, or only part of the truth
 
 
 class Edge(NamedTuple):
@@ -33,10 +34,11 @@ class Retriever:
         self._about: dict[str, list[DocumentSentence]] = {}
         self._stated: dict[DocumentSentence, list[Fact]] = {}
 
-    def hops_from(self, members: Sequence[str]) -> list[Hop]:
+    def hops_from(self, members: Sequence[str]) -> dict[Hop, float]:
+        """Each with how far it can be trusted."""
         from_facts = self.knowledge.hops_from(members) if self.uses_facts else []
         self._read(members[:MAX_MEMBERS_READ])
-        return list(dict.fromkeys([*from_facts, *self._in_text(members)]))
+        return dict.fromkeys(self._in_text(members), TEXT_TRUST if from_facts else 1.0) | dict.fromkeys(from_facts, 1.0)
 
     def follow(self, members: Sequence[str], hop: Hop) -> list[Edge]:
         facts = self.knowledge.follow(members, hop, MAX_FACTS) if self.uses_facts else []

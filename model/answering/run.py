@@ -16,13 +16,13 @@ from .answer import answered
 from .corrected import Corrections, no_corrections
 from .expansion import Expansion
 from .linking import fitted_to_names, given_links, known_names, links_of
-from .pool import gather_pool, rivals
+from .pool import connected, gather_pool, rivals
 from .reasoning import Subgraph, propose
-from .retrieval import Retriever
+from .retrieval import MAX_MEMBERS_READ, Retriever
 
 MAX_QUESTION_CHARACTERS = 1000
 MAX_QUESTION_PIECES = 240  # so that half the encoder's window is left for the paragraph beside it
-SEARCHED_SENTENCES = 8
+SEARCHED_SENTENCES = 16
 MAX_CONTEXT_SENTENCES = 250  # of a longer context, those that best match the question are read
 
 
@@ -95,10 +95,11 @@ class Run:
         if self.context:
             whole = len(self.context.sentences) <= MAX_CONTEXT_SENTENCES
             return self.context.sentences if whole else self.context.search(text, MAX_CONTEXT_SENTENCES)
-        if not self.retriever.uses_text or not self.trace.links:
-            return []
         about = [sentence for link in self.trace.links for sentence in self.retriever.sentences_about(link.entity)]
-        return about + self.knowledge.search(text, SEARCHED_SENTENCES) if about or self.trace.proposals else []
+        if not self.retriever.uses_text or not (about or self.trace.proposals):
+            return []
+        reached = [member for path in self.expansion.visited for member in path.members[:MAX_MEMBERS_READ]]
+        return about + connected(self.knowledge.search(text, SEARCHED_SENTENCES), reached, about)
 
 
 def _check(text: str, model: Model) -> None:

@@ -10,6 +10,7 @@ from ...annotations import Fact, Sentence, TokenRange, name_key
 from .syntax import dependency, dependents, top_token, upwards
 
 SAME_ROLE = ("conj", "appos", "flat")
+KINDS = {"TIME": " (date)", "NUM": " (number)"}  # so that "born in Colmar in 1834" states two different things
 
 
 def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str]) -> Iterator[Fact]:
@@ -22,6 +23,7 @@ def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str
     if "relations" in sentence.confirmed:
         return
     entity_at = {index: entity for tokens, entity in entities.items() for index in range(*tokens)}
+    kinds = {span.range: KINDS.get(span.label, "") for span in sentence.entities}
     for tokens, entity in entities.items():
         role = next(
             (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE),
@@ -33,7 +35,7 @@ def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str
             if title not in entities.values() and (verb := sentence.tokens[role].head) is not None:
                 yield Fact(entity, sentence.words[verb].lower(), title)
         elif name := _governing_words(sentence, role, entity_at):
-            yield Fact(_subject(sentence, role, entity_at, title), name, entity)
+            yield Fact(_subject(sentence, role, entity_at, title), name + kinds.get(tokens, ""), entity)
 
 
 def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]) -> str:
@@ -45,7 +47,12 @@ def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]
         indexes = [*copulas, *markers] if markers else nouns
     else:
         governor = next((i for i in upwards(sentence, role) if i not in entity_at), None)
-        indexes = markers if governor is None or sentence.tokens[role].head in entity_at else [governor, *markers]
+        if governor is None or sentence.tokens[role].head in entity_at:
+            indexes = markers
+        elif [sentence.words[marker] for marker in markers] == ["in"] and dependency(sentence, role) == "nmod":
+            indexes = [*(dependents(sentence, governor, "cop") or [governor]), *markers]  # "is a tower in": *is in*
+        else:
+            indexes = [governor, *markers]
     return " ".join(sentence.words[index].lower() for index in indexes)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from torch import Tensor
 
-from ...annotations import Question
+from ...annotations import Document, Question
 from ...annotations.formats import read_documents, read_facts, read_questions
 from ...annotations.tokens import split_into_sentences
 from ..memory import MemoryKnowledge
@@ -31,7 +31,7 @@ Task = Callable[[int, random.Random], Losses]
 SENTENCES_PER_BATCH = 36
 QUESTIONS_PER_BATCH = 36
 READINGS_PER_BATCH = 4
-RUNS_PER_BATCH = 12
+RUNS_PER_BATCH = 8
 MAX_SENTENCE_WORDS = 70
 HASTY_SHARE = 0.12
 METAQA_QUESTIONS = {1: 4000, 2: 4000, 3: 2000}
@@ -90,29 +90,45 @@ class Mixture:
         return reading_losses(self.network, [example for example in examples if example])
 
     def _reason(self, number: int, chance: random.Random) -> Losses:
+        # With half the facts missing, runs have doubts to settle.
         examples = [
-            runs.ranking_question(question, self._model_at_start(), chance.choice(self._film_knowledge))
-            for question in self._batch(self._film_questions, number, RUNS_PER_BATCH)
+            runs.ranking_question(question, self._model_at_start(), self._film_knowledge["half and text"])
+            for question in self._batch(self._short_film_questions, number, RUNS_PER_BATCH)
         ]
         return reasoning_losses(self.network, [example for example in examples if example])
 
     def _read_runs(self, number: int, chance: random.Random) -> Losses:
-        questions = [
-            *self._batch(self._text_questions[::-1], number, READINGS_PER_BATCH),
-            *self._batch(self._film_questions[::-1], number, READINGS_PER_BATCH),
-        ]
-        examples = [
-            runs.reading_question(question, self._model_at_start(), chance.choice(self._film_knowledge), chance)
-            for question in questions
-        ]
+        known = self._film_knowledge
+        cases = [(question, known["facts"]) for question in self._batch(self._text_questions[::-1], number, 3)]
+        cases += zip(self._batch(self._film_questions, number, 2), (known["facts"], known["both"]), strict=True)
+        short = self._batch(self._short_film_questions[::-1], number, 3)
+        cases += zip(short, (known["half and text"], known["text"], known["text"]), strict=True)
+        examples = [runs.reading_question(question, self._model_at_start(), facts, chance) for question, facts in cases]
         return reading_losses(self.network, [example for example in examples if example])
 
     @cached_property
-    def _film_knowledge(self) -> list[MemoryKnowledge]:
-        """The whole knowledge base alone, the whole with text, and half of it with text."""
+    def _film_documents(self) -> list[Document]:
+        return list(map(split_into_sentences, read_documents(self.data / "metaqa/documents.jsonl.gz")))
+
+    @cached_property
+    def _film_knowledge(self) -> dict[str, MemoryKnowledge]:
         whole, half = (list(read_facts(self.data / f"metaqa/{name}.txt.gz")) for name in ("kb", "kb_half"))
-        documents = list(map(split_into_sentences, read_documents(self.data / "metaqa/documents.jsonl.gz")))
-        return [MemoryKnowledge(whole), MemoryKnowledge(whole, documents), MemoryKnowledge(half, documents)]
+        return {
+            "facts": MemoryKnowledge(whole),
+            "text": MemoryKnowledge((), self._film_documents),
+            "both": MemoryKnowledge(whole, self._film_documents),
+            "half and text": MemoryKnowledge(half, self._film_documents),
+        }
+
+    @cached_property
+    def _short_film_questions(self) -> list[Question]:
+        """Those of one and two hops that the documents may answer: they name the topic."""
+        text = self._film_knowledge["text"]
+        return [
+            question
+            for question in self._film_questions[: METAQA_QUESTIONS[1] + METAQA_QUESTIONS[2] // 2]
+            if text.sentences_about(question.topic_entities[0], 1)
+        ]
 
     @cached_property
     def _text_questions(self) -> list[Question]:

@@ -68,7 +68,8 @@ export class Graph {
         const isAnswer = finished && answer;
         const border = COLOURS[isAnswer ? "answer" : kind];
         const borderWidth = isAnswer || since === step ? 3 : 1;
-        const color = { border, background: `${border}26` };
+        // Opaque, or the edges that start at a node's centre would show through it.
+        const color = { border, background: `color-mix(in srgb, ${border} 16%, ${style.backgroundColor})` };
         return { id, label: isAnswer ? `✓ ${label}` : label, hidden: since > step, color, borderWidth, font };
       }),
     );

@@ -35,7 +35,8 @@ export function queues(trace, step) {
 
 function section(title, entries, content) {
   const own = entries.filter((entry) => entry.own);
-  const covered = `${own.filter((entry) => entry.visits).length} of the question's ${own.length} visited`;
+  const visited = own.filter((entry) => entry.visits).length;
+  const covered = own.length ? `${visited} of the question's ${own.length} visited` : "none in the question";
   return el("section", { "aria-label": title }, el("h4", {}, title, el("span.quiet", {}, covered)), content);
 }
 

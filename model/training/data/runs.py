@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from ....annotations import Question, RunInputs, name_key
 from ...answering.corrected import no_corrections
+from ...answering.paths import HOPELESS
 from ...answering.pool import rivals
-from ...answering.reasoning import reasoner_input
+from ...answering.reasoning import Subgraph, reasoner_input
 from ...answering.run import Run
 from ...knowledge import Knowledge
 from ...pool_features import PoolItem
@@ -18,7 +19,7 @@ from ...runtime.model import Model
 from .reading_questions import ReadingQuestion, from_text
 
 LEAST_SURE = 0.15
-DISTRACTORS = 4
+DISTRACTORS = 3
 
 
 class RankingQuestion(NamedTuple):
@@ -37,7 +38,7 @@ def _expanded(question: Question, model: Model, knowledge: Knowledge) -> Run:
 def ranking_question(question: Question, model: Model, knowledge: Knowledge) -> RankingQuestion | None:
     """None unless the subgraph holds both right and wrong entities."""
     run = _expanded(question, model, knowledge)
-    subgraph = run.reason()
+    subgraph = Subgraph(run.expansion.visited, HOPELESS)  # unlikely endings too, as wrong entities to learn from
     if not subgraph.entities:
         return None
     ranked, arrays = reasoner_input(model, run.trace.analysis, run.pooled, subgraph)

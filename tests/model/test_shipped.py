@@ -1,0 +1,84 @@
+"""The shipped weights, on a knowledge base and documents that they have never seen."""
+
+import pytest
+from msgspec.structs import replace
+
+from hoplens.annotations import Document, Fact, Question, Relation, RunInputs, Sentence, Settings
+from hoplens.model import MemoryKnowledge, run
+
+KNOWLEDGE = MemoryKnowledge(
+    [
+        Fact("Tarn Abbey", "abbot", "Imre Solvay"),
+        Fact("Tarn Abbey", "patron saint", "Saint Orla"),
+        Fact("Tarn Abbey", "brews", "Greywater Ale"),
+        Fact("Lisle Priory", "patron saint", "Saint Wendel"),
+        Fact("Lisle Priory", "abbot", "Oswin Hale"),
+        Fact("Oswin Hale", "birthplace", "Port Avel"),
+    ],
+    [
+        Document("Avel Bridge", "Avel Bridge is a stone bridge. It was designed by Mara Quill."),
+        Document("Mara Quill", "Mara Quill was an engineer. She was born in Lisle."),
+    ],
+)
+
+
+def ask(model, text, corrections=None, context=(), **settings):
+    question, inputs = Question(text, context=context), RunInputs(Settings(**settings))
+    corrected = lambda texts: {text: s for text, s in (corrections or {}).items() if text in texts}  # noqa: E731
+    return list(run(question, inputs, model, KNOWLEDGE, corrected))[-1]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Who is the abbot of Tarn Abbey?", "Imre Solvay"),
+        ("who is the abbot of the priory whose patron saint is saint wendel", "Oswin Hale"),
+        ("Where was the abbot of Lisle Priory born?", "Port Avel"),
+        ("Who designed Avel Bridge?", "Mara Quill"),
+    ],
+)
+def test_questions_are_answered(shipped_model, question, answer):
+    assert [found.text for found in ask(shipped_model, question).answers] == [answer]
+
+
+def test_the_same_inputs_give_the_same_trace(shipped_model):
+    question = "Where was the engineer who designed Avel Bridge born?"
+    assert ask(shipped_model, question) == ask(shipped_model, question)
+
+
+def test_sources_limit_what_is_used(shipped_model):
+    assert not any(item.sentence for item in ask(shipped_model, "Who designed Avel Bridge?", sources="kb").pool)
+    assert not any(item.fact for item in ask(shipped_model, "Who is the abbot of Tarn Abbey?", sources="text").pool)
+
+
+def test_a_corrected_relation_in_a_document_changes_the_path(shipped_model):
+    (sentence,) = shipped_model.analyze([Sentence("It was designed by Mara Quill.")])
+    corrected = replace(sentence, relations=(), confirmed=("relations",))
+    question = "Who designed Avel Bridge?"
+    assert ask(shipped_model, question).proposals[0].entity == "Mara Quill"
+    assert "Mara Quill" not in [p.entity for p in ask(shipped_model, question, {sentence.text: corrected}).proposals]
+
+    (born,) = shipped_model.analyze([Sentence("Mara Quill was an engineer.")])
+    hobby = replace(born, relations=(Relation((0, 2), (4, 5), "hobby"),))
+    assert ask(shipped_model, "What is the hobby of Mara Quill?", {born.text: hobby}).proposals[0].entity == "engineer"
+
+
+def test_a_chain_crosses_two_paragraphs_of_a_context(shipped_model):
+    context = (
+        Document("Salt Road", "Salt Road is a 1994 novel by Edda Marsh. It has twelve chapters."),
+        Document("Glass Road", "Glass Road is a street in Lisle. It is paved with cobbles."),
+        Document("Edda Marsh", "Edda Marsh is a writer who was born in Port Avel. She keeps bees."),
+    )
+    trace = ask(shipped_model, "In which town was the author of the novel Salt Road born?", context=context)
+    assert {(item.sentence.title, item.sentence.position) for item in trace.evidence} == {
+        ("Salt Road", 0),
+        ("Edda Marsh", 0),
+    }
+    assert trace.answers[0].text == "Port Avel"
+
+
+def test_a_question_is_analysed(shipped_model):
+    (sentence,) = shipped_model.analyze([Sentence("Which river is the longest in Portugal?")])
+    assert [token.pos for token in sentence.tokens] == ["DET", "NOUN", "AUX", "DET", "ADJ", "ADP", "PROPN", "PUNCT"]
+    assert (sentence.tokens[0].features, sentence.tokens[4].features) == (("PronType=Int",), ("Degree=Sup",))
+    assert [(sentence.text_of(span.range), span.label) for span in sentence.entities] == [("Portugal", "LOC")]
