@@ -42,8 +42,8 @@ TEMPLATE = "Nora Vance left Quartz Mills near Bergen last winter and still write
 SPANS = ((0, 2, "PER"), (3, 5, "ORG"), (6, 7, "LOC"))
 Figures = dict[str, float]
 
-STOPWATCH = """([eventType, condition]) => {
-    const root = document.querySelector(".stBidiComponent > *").shadowRoot;
+STOPWATCH = """(component, [eventType, condition]) => {
+    const root = component.getRootNode();
     const count = (selector) => root.querySelectorAll(selector).length;
     const text = (selector) => [...root.querySelectorAll(selector)].map((element) => element.textContent).join(" ");
     const holds = new Function("count", "text", `return ${condition}`).bind(null, count, text);
@@ -73,7 +73,7 @@ def prelabelled(numbers: range) -> Sentence:
 
 
 def milliseconds(page: Page, event: str, action: Callable[[], None], condition: str) -> float:
-    page.evaluate(STOPWATCH, [event, condition])
+    page.locator(".hoplens").first.evaluate(STOPWATCH, [event, condition])
     action()
     return page.evaluate("window.elapsed")
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import streamlit as st
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
+from streamlit.components.v2 import component
 
 from ..project import Project
 
 FOLDER = Path(__file__).parent
 _PYVIS = distribution("pyvis")  # importing it would import IPython
 
-_loader = st.components.v2.component("hoplens", js=(FOLDER / "shared" / "loader.js").read_text(encoding="utf-8"))
+_loader = component("hoplens", js=(FOLDER / "shared" / "loader.js").read_text(encoding="utf-8"))
 
 
 def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = (), **on_change: Callable[[], None]) -> Any:

@@ -16,6 +16,7 @@ from ..components import static_routes
 from ..project import Project
 from .api import api_routes
 from .guard import SameOriginOnly
+from .host_config import OwnHostConfig
 from .navigation import show_error, show_page
 from .streamlit_options import OPTIONS
 
@@ -33,7 +34,8 @@ def serve(project: Project, port: int | None = None, open_browser: bool = True) 
         show_page(project)
 
     routes = [*static_routes(), *api_routes(project)]
-    app = st.App(main, routes=routes, middleware=[Middleware(SameOriginOnly)], on_script_error=show_error)
+    middleware = [Middleware(SameOriginOnly), Middleware(OwnHostConfig)]
+    app = st.App(main, routes=routes, middleware=middleware, on_script_error=show_error)
     threading.Thread(target=_load_model, args=[project], daemon=True).start()
     url = f"http://{ADDRESS}:{port}"
     print(f"Hoplens is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)

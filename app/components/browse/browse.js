@@ -31,7 +31,11 @@ class Browser {
     this.#editor.leave = () => this.#closeEditor();
     this.#editor.onShow = (item) => this.#listView.hidden && writeParameters({ sentence: item?.id });
     this.#editor.element.hidden = true;
-    this.#filters = new Filters(data, () => this.#labelSets(), () => this.#turnTo(0));
+    this.#filters = new Filters(
+      data,
+      () => this.#labelSets(),
+      () => this.#turnTo(0),
+    );
     this.#listView = el("div.stack", {}, this.#filters.element, this.#banner, this.#summary, this.#list);
     this.#listView.onKey = (event) => this.#onKey(event);
     this.element = el("div.hoplens.browse", {}, this.#listView, this.#editor.element);
@@ -68,7 +72,8 @@ class Browser {
     if (!rows.length && this.#page) return void this.#turnTo(0);
     const { text, layer } = this.#filters.value.search;
     const first = this.#page * page_size;
-    const button = (selector, title, isEnabled, onclick) => el(selector, { onclick, disabled: isEnabled ? null : "" }, title);
+    const button = (selector, title, isEnabled, onclick) =>
+      el(selector, { onclick, disabled: isEnabled ? null : "" }, title);
     show(
       this.#summary,
       el("strong", {}, counted(total, "sentence")),

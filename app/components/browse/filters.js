@@ -17,7 +17,9 @@ export function labelOptions(labelSets, layers) {
 }
 
 export class Filters {
-  #label = LAYERS.includes(readParameter("layer")) ? { layer: readParameter("layer"), label: readParameter("label") ?? "" } : {};
+  #label = LAYERS.includes(readParameter("layer"))
+    ? { layer: readParameter("layer"), label: readParameter("label") ?? "" }
+    : {};
   #labelButton = el("button.label-filter", { onclick: () => this.#chooseLabel() });
   #controls;
   #labelSets;
@@ -32,7 +34,13 @@ export class Filters {
       return el("select", { "aria-label": name }, el("option", { value: "" }, any), values.map(option));
     };
     this.#controls = {
-      text: el("input.text-filter", { type: "search", placeholder: "Find text", "aria-label": "text", dir: "auto", value: readParameter("text") }),
+      text: el("input.text-filter", {
+        type: "search",
+        placeholder: "Find text",
+        "aria-label": "text",
+        dir: "auto",
+        value: readParameter("text"),
+      }),
       status: choice("status", "Any status", STATUSES),
       annotator: choice("annotator", "Any annotator", annotators),
       source: choice("source", "Any source", sources),
@@ -40,7 +48,16 @@ export class Filters {
     };
     const { text, status, annotator, source, flagged } = this.#controls;
     const flag = el("label.row", {}, flagged, "Flagged");
-    this.element = el("div.row.filters", { oninput: () => this.#changed() }, text, this.#labelButton, status, annotator, source, flag);
+    this.element = el(
+      "div.row.filters",
+      { oninput: () => this.#changed() },
+      text,
+      this.#labelButton,
+      status,
+      annotator,
+      source,
+      flag,
+    );
     this.#showLabel();
   }
 

@@ -23,7 +23,11 @@ export async function fixAllHits(parent, call, wanted, labelSets, near) {
     parent,
     "Preview",
     el("div.row.summary", {}, el("span.spacer", {}, summary), apply),
-    el("div.list", {}, rows.map((row) => el("div.sentence", {}, rowCells(row, outcome)))),
+    el(
+      "div.list",
+      {},
+      rows.map((row) => el("div.sentence", {}, rowCells(row, outcome))),
+    ),
   );
   apply.focus();
   return (await sheet.result) ? call("apply_fix", { wanted, fix, revision }) : undefined;

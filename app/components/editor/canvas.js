@@ -1,4 +1,4 @@
-/** Shows a scene. Only the lines that differ from the last scene are built again. */
+/** Shows a scene. Only the boxes and paths that differ from the last scene are built again. */
 
 import { el, svg } from "../shared/dom.js";
 import { resetMeasures } from "./measure.js";
@@ -30,6 +30,12 @@ export class Canvas {
     return this.element.querySelector(".focused") ?? this.element.querySelector(".cursor");
   }
 
+  /** Where a list can open without covering the line in focus. */
+  get freeSpot() {
+    const { left, bottom } = (this.focused?.closest(".line") ?? this.element).getBoundingClientRect();
+    return { left: this.focused?.getBoundingClientRect().left ?? left + GUTTER, bottom };
+  }
+
   /** @param {object} view as `composeScene` takes it, without the width */
   draw(view) {
     this.#view = view;
@@ -38,9 +44,9 @@ export class Canvas {
 
   /** What a click on an element of the canvas means, if it means more than the token there. */
   targetOf(element) {
-    const line = element.closest(".line");
-    if (!line || element.parentElement !== line) return null;
-    return this.#scene.lines[[...this.element.children].indexOf(line)].targets[[...line.children].indexOf(element) - 1];
+    if (!element.matches(".boxes > *")) return null;
+    const place = (child) => [...child.parentElement.children].indexOf(child);
+    return this.#scene.lines[place(element.closest(".line"))].targets[place(element)];
   }
 
   /** The token nearest to a point of the window. Labels are not text here, so a selection can hold tokens only. */
@@ -59,19 +65,35 @@ export class Canvas {
 
   #paint() {
     if (!this.#view || !this.#width) return;
+    const before = this.#scene?.lines ?? [];
     this.#scene = composeScene({ ...this.#view, width: this.#width });
-    const old = [...this.element.children];
-    for (const [index, { height, boxes, paths }] of this.#scene.lines.entries()) {
-      const signature = JSON.stringify([height, boxes, paths]);
-      if (old[index]?.signature === signature) continue;
-      const drawing = svg("svg", { style: `left:${GUTTER}px` }, paths.map(pathElement));
-      const line = el("div.line", { style: `height:${height}px` }, drawing, boxes.map(boxElement));
-      line.signature = signature;
-      if (old[index]) old[index].replaceWith(line);
-      else this.element.append(line);
+    const { lines } = this.#scene;
+    const elements = [...this.element.children];
+    for (const [index, line] of lines.entries()) {
+      const element = elements[index] ?? el("div.line", {}, svg("svg", { style: `left:${GUTTER}px` }), el("div.boxes"));
+      const old = before[index] ?? { paths: [], boxes: [] };
+      if (line.height !== old.height) element.style.height = `${line.height}px`;
+      reconcile(element.firstChild, old.paths, line.paths, pathElement);
+      reconcile(element.lastChild, old.boxes, line.boxes, boxElement);
+      if (!elements[index]) this.element.append(element);
     }
-    for (const line of old.slice(this.#scene.lines.length)) line.remove();
+    for (const element of elements.slice(lines.length)) element.remove();
   }
+}
+
+/** Makes `parent`'s children, which show the shapes `before`, show those `after`. */
+function reconcile(parent, before, after, build) {
+  const children = parent.children;
+  for (let index = 0; index < after.length; index++) {
+    if (index >= before.length) parent.append(build(after[index]));
+    else if (differs(before[index], after[index])) children[index].replaceWith(build(after[index]));
+  }
+  for (let extra = before.length - after.length; extra > 0; extra--) parent.lastChild.remove();
+}
+
+function differs(a, b) {
+  for (const field in b) if (a[field] !== b[field]) return true;
+  return false;
 }
 
 function boxElement({ classes, x, y, width, height, text, colour }) {

@@ -55,7 +55,10 @@ const TABLE = {
     ["grow-end", ["]"], "End later", hasSpan, (e) => labelling.moveBoundary(e, 0, 1)],
     ["link", ["L"], "Link to an entity", inRow("entities", hasSpan), labelling.linkEntity],
     ...Object.entries(FEATURES).map(([feature, { key, title }]) => [
-      feature, [key], title, inRow("pos", hasToken),
+      feature,
+      [key],
+      title,
+      inRow("pos", hasToken),
       (e) => e.commit(changes.toggleFeature(e.sentence, e.selection.cursor, feature)),
     ]),
   ],
@@ -140,7 +143,12 @@ function letGo(editor) {
 
 async function toggleRow(editor) {
   const detail = (layer) => (editor.layers.includes(layer) ? "hide" : "show");
-  const options = LAYERS.map((value, n) => ({ value, text: LAYER_TITLES[value], detail: detail(value), key: `${n + 1}` }));
+  const options = LAYERS.map((value, n) => ({
+    value,
+    text: LAYER_TITLES[value],
+    detail: detail(value),
+    key: `${n + 1}`,
+  }));
   const layer = await editor.pick({ title: "Show or hide a row", search: (typed) => matching(options, typed) });
   if (layer) editor.toggleLayer(layer);
 }

@@ -98,7 +98,8 @@ export class Editor {
     Object.assign(this, { item, linking: null, notice: null, isComparing: false });
     this.seenVersions.add(item?.version);
     this.selection.clear();
-    if (isSame && cursor !== null) this.selection.moveTo(item.sentence, Math.min(cursor, item.sentence.tokens.length - 1));
+    if (isSame && cursor !== null)
+      this.selection.moveTo(item.sentence, Math.min(cursor, item.sentence.tokens.length - 1));
     if (!isSame) this.canvas.element.scrollTop = 0;
     this.queue?.visit(item);
     this.onShow(item);
@@ -158,7 +159,7 @@ export class Editor {
 
   pick(options) {
     this.render();
-    return pick(this.element, { near: this.canvas.focused?.getBoundingClientRect(), ...options });
+    return pick(this.element, { near: this.canvas.freeSpot, ...options });
   }
 
   say(text) {
@@ -244,7 +245,10 @@ export class Editor {
     this.render();
     if (!failed.some(({ edit }) => edit.id === this.item?.version)) return;
     for (const dialog of this.element.querySelectorAll("dialog")) dialog.finish();
-    await reporting((text) => this.say(text), () => this.open(this.item.id));
+    await reporting(
+      (text) => this.say(text),
+      () => this.open(this.item.id),
+    );
   }
 
   async #refreshOverview() {

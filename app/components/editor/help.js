@@ -15,7 +15,16 @@ const MOUSE = [
 
 export function showHelp(editor, commands) {
   const entry = (keys, title) =>
-    el("div.entry", {}, el("bdi", {}, title), el("span", {}, keys.map((key) => el("kbd", {}, keyCaption(key)))));
+    el(
+      "div.entry",
+      {},
+      el("bdi", {}, title),
+      el(
+        "span",
+        {},
+        keys.map((key) => el("kbd", {}, keyCaption(key))),
+      ),
+    );
   const section = (title, entries) => el("section", {}, el("h3", {}, title), entries);
   const { layer } = editor.selection;
   const keyed = editor.labelsOf(layer).filter(({ key }) => key);
@@ -23,10 +32,19 @@ export function showHelp(editor, commands) {
     "div.help",
     {},
     [...Map.groupBy(commands, ({ group }) => group)].map(([group, members]) =>
-      section(group, members.map(({ keys, title }) => entry(keys, title))),
+      section(
+        group,
+        members.map(({ keys, title }) => entry(keys, title)),
+      ),
     ),
-    section(`Labels of the active row: ${LAYER_TITLES[layer]}`, keyed.map(({ key, name }) => entry([key], name))),
-    section("Mouse", MOUSE.map(([what, does]) => el("div.entry", {}, what, el("span.muted", {}, does)))),
+    section(
+      `Labels of the active row: ${LAYER_TITLES[layer]}`,
+      keyed.map(({ key, name }) => entry([key], name)),
+    ),
+    section(
+      "Mouse",
+      MOUSE.map(([what, does]) => el("div.entry", {}, what, el("span.muted", {}, does))),
+    ),
   );
   return openSheet(editor.element, "Keys", content).result;
 }

@@ -47,7 +47,11 @@ export class ItemSource {
       } catch (error) {
         this.modelProblem = error.message;
       }
-      for (const item of waiting) fillIn(item, suggested.find(({ id }) => id === item.id));
+      for (const item of waiting)
+        fillIn(
+          item,
+          suggested.find(({ id }) => id === item.id),
+        );
       queueMicrotask(this.onSuggested);
     });
   }

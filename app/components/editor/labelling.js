@@ -25,7 +25,8 @@ export function applyLabel(editor, name) {
   const { layer, label, range, cursor } = selection;
   if (label) editor.commit(changes.relabel(sentence, layer, label, name));
   else if (layer === "pos") editor.commit(changes.tag(sentence, range, name));
-  else if (layer === "dependencies") editor.commit(changes.attach(sentence, cursor, sentence.tokens[cursor].head, name));
+  else if (layer === "dependencies")
+    editor.commit(changes.attach(sentence, cursor, sentence.tokens[cursor].head, name));
   else editor.commit(changes.addSpan(sentence, layer, range, name));
 }
 
@@ -101,7 +102,10 @@ export function startLinking(editor, layer) {
   const byStart = new Map(sentence.entities.toReversed().map((span) => [span.start, rangeOf(span)]));
   const entities = layer === "relations" ? nearest([...byStart.values()], MOST_ENTITY_HINTS) : [];
   const isFree = ([index]) => layer !== "relations" || ![from, ...entities].some(([s, e]) => s <= index && index < e);
-  const tokens = nearest([...sentence.tokens.keys()].map(tokenRange).filter(isFree), HINT_KEYS.length - entities.length);
+  const tokens = nearest(
+    [...sentence.tokens.keys()].map(tokenRange).filter(isFree),
+    HINT_KEYS.length - entities.length,
+  );
   editor.activate(layer);
   if (layer === "relations") editor.activate("entities");
   editor.linking = { layer, from, hints: new Map([...entities, ...tokens].map((range, n) => [HINT_KEYS[n], range])) };
@@ -137,7 +141,10 @@ function requireLabellable({ sentence, selection: { layer, label, cursor } }) {
 function pickLabel(editor, layer) {
   const used = new Set(LIST_LAYERS.includes(layer) ? editor.sentence[layer].map(({ label }) => label) : []);
   const weight = ({ key, value }) => (key ? 2 : Number(used.has(value)));
-  const options = editor.labelsOf(layer).map(labelOption).sort((a, b) => weight(b) - weight(a));
+  const options = editor
+    .labelsOf(layer)
+    .map(labelOption)
+    .sort((a, b) => weight(b) - weight(a));
   const search = (typed) => {
     const name = typed.trim();
     const isNew = name && !options.some(({ value }) => value.toLowerCase() === name.toLowerCase());

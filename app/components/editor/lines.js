@@ -45,7 +45,10 @@ function slotWidths({ words, tags, entities, constituents, relations, dependenci
   };
   for (const { range, width } of [...entities, ...constituents]) widen(range, width);
   for (const arcs of [relations, dependencies]) {
-    const ends = Map.groupBy(arcs.flatMap(({ from, to }) => (from ? [from, to] : [to])), String);
+    const ends = Map.groupBy(
+      arcs.flatMap(({ from, to }) => (from ? [from, to] : [to])),
+      String,
+    );
     for (const sharing of ends.values()) widen(sharing[0], sharing.length * PORT_SPACING);
   }
   return widths.map((width) => Math.min(width, available));

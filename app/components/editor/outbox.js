@@ -23,7 +23,7 @@ class Outbox {
   refusals = [];
   #call;
   #prefix;
-  #sender = crypto.randomUUID();
+  #sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   #count = 0;
   #pending;
   #sending = null;
@@ -34,7 +34,10 @@ class Outbox {
     this.#call = connect(api);
     this.#prefix = `hoplens:${api}`;
     const leftOver = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-    this.#pending = leftOver.sort().map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean);
+    this.#pending = leftOver
+      .sort()
+      .map((key) => JSON.parse(localStorage.getItem(key)))
+      .filter(Boolean);
     addEventListener("beforeunload", (event) => this.#offline && event.preventDefault());
     this.#send();
   }
@@ -65,7 +68,8 @@ class Outbox {
   /** Resolves once every edit is committed. Rejects if the server cannot be reached. */
   async flush() {
     await this.#send();
-    if (this.#offline) throw new Problem("The server cannot be reached. Your edits are kept, and sent when it is back.");
+    if (this.#offline)
+      throw new Problem("The server cannot be reached. Your edits are kept, and sent when it is back.");
   }
 
   #send() {

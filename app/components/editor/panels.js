@@ -51,7 +51,6 @@ export class Panels {
   render(problems) {
     const editor = this.#editor;
     const { item, selection, overview, outbox } = editor;
-    const applicable = COMMANDS.filter(({ when }) => when(editor)).map(({ id }) => id);
     const doubts = item ? doubtfulStops(item.sentence, editor.layers).length : 0;
     const { modelProblem } = editor.source;
     this.renderSaveMark();
@@ -70,8 +69,7 @@ export class Panels {
     const name = item && focusedName(editor);
     const labels = item ? editor.labelsOf(selection.layer) : [];
     update(this.#labels, [labels, name], () => item && this.#labelButtons(labels, name));
-    const features = item?.sentence.tokens[selection.cursor]?.features;
-    update(this.#commands, [applicable, selection.layer, features, !selection.span], () => this.#commandButtons(features));
+    this.#renderCommands();
     update(this.#question, [item?.supervision, item?.cited], () =>
       item?.supervision ? questionPanel(editor, (id) => this.#button(id, "button.quiet.small")) : null,
     );
@@ -122,7 +120,8 @@ export class Panels {
       LAYERS.map(rowSwitch),
       el("span.spacer"),
       editor.item?.awaits_suggestions && el("span.muted.suggesting", {}, "Suggesting…"),
-      modelProblem && el("button.quiet.small.muted", { onclick: () => editor.say(modelProblem) }, "No suggestions: why?"),
+      modelProblem &&
+        el("button.quiet.small.muted", { onclick: () => editor.say(modelProblem) }, "No suggestions: why?"),
       doubtButton,
       ["undo", "redo", "history", "help"].map((id) => this.#button(id, "button.quiet.small")),
     ];
@@ -168,7 +167,10 @@ export class Panels {
     } else if (item && selection.cursor === null) {
       parts.push(["span.muted", "Select with the arrow keys or the mouse, then press a label's key. Enter accepts."]);
     }
-    parts.push(["span.spacer", ""], ...problems.map(({ message }) => ["bdi.notice.problem.impossible", `⚠ ${message}`]));
+    parts.push(
+      ["span.spacer", ""],
+      ...problems.map(({ message }) => ["bdi.notice.problem.impossible", `⚠ ${message}`]),
+    );
     return notice ? [...parts, [`bdi.notice${notice.isProblem ? ".problem" : ""}`, notice.text]] : parts;
   }
 
@@ -184,12 +186,14 @@ export class Panels {
     return [offered.map(button), this.#button("find", "button.small")];
   }
 
-  #commandButtons(features = []) {
-    const { layer, span } = this.#editor.selection;
+  #renderCommands() {
+    const { layer, span, cursor } = this.#editor.selection;
+    const features = this.#editor.item?.sentence.tokens[cursor]?.features ?? [];
     const ids = ["confirm", "delete", ...PALETTE_COMMANDS[layer], ...(span ? [] : TOKEN_COMMANDS), "merge"];
     const pressed = (id) => (id in FEATURES ? { "aria-pressed": String(features.includes(id)) } : {});
     const applicable = ids.filter((id) => commandNamed(id).when(this.#editor));
-    return applicable.map((id) => this.#button(id, "button.quiet.small", pressed(id)));
+    const button = (id) => this.#button(id, "button.quiet.small", pressed(id));
+    update(this.#commands, [applicable, features], () => applicable.map(button));
   }
 }
 
@@ -225,7 +229,10 @@ function describeSelection(editor) {
   const confidence = confidenceAt(sentence, { layer, label, token: cursor });
   const state = standing(confidence);
   return [
-    ["bdi.subject", subject + (layer === "dependencies" && head >= 0 ? ` of ${quoted(sentence, tokenRange(head))}` : "")],
+    [
+      "bdi.subject",
+      subject + (layer === "dependencies" && head >= 0 ? ` of ${quoted(sentence, tokenRange(head))}` : ""),
+    ],
     ["bdi", label?.entity ? `↗ ${label.entity}` : ""],
     [`span.tag.${state}`, state === "confirmed" ? state : `${state}, ${Math.round(confidence * 100)}%`],
     ["bdi.muted", editor.labelsOf(layer).find((known) => known.name === name)?.guideline ?? ""],

@@ -60,12 +60,18 @@ export function editAnswers(editor) {
 }
 
 export function editEvidence(editor) {
-  return choose(editor, "Find a sentence or a fact", (entry) => !isAnswer(entry), "", async (typed) => {
-    const found = await editor.call("find_evidence", { question: editor.sentence.text, typed });
-    return found.map(({ fact, sentence }) =>
-      fact ? factEntry(fact) : sentenceEntry({ title: sentence.title, sentence: sentence.position }, sentence.text),
-    );
-  });
+  return choose(
+    editor,
+    "Find a sentence or a fact",
+    (entry) => !isAnswer(entry),
+    "",
+    async (typed) => {
+      const found = await editor.call("find_evidence", { question: editor.sentence.text, typed });
+      return found.map(({ fact, sentence }) =>
+        fact ? factEntry(fact) : sentenceEntry({ title: sentence.title, sentence: sentence.position }, sentence.text),
+      );
+    },
+  );
 }
 
 /** @param {(id: string) => Node} button makes a command's button */
@@ -85,6 +91,10 @@ export function questionPanel(editor, button) {
   const all = entries(editor.item);
   return [
     section("Answers", all.filter(isAnswer), "answer"),
-    section("Evidence", all.filter((entry) => !isAnswer(entry)), "evidence"),
+    section(
+      "Evidence",
+      all.filter((entry) => !isAnswer(entry)),
+      "evidence",
+    ),
   ];
 }

@@ -19,7 +19,11 @@ export function cuts(sentence, index) {
 
 /** The first part keeps the token's labels. The second gets doubtful ones, so that Tab leads to it. */
 export function splitToken(sentence, index, cut) {
-  const moved = renumbered(sentence, (at) => (at > index ? at + 1 : at), (end) => (end > index ? end + 1 : end));
+  const moved = renumbered(
+    sentence,
+    (at) => (at > index ? at + 1 : at),
+    (end) => (end > index ? end + 1 : end),
+  );
   const token = moved.tokens[index];
   const second = { start: cut.start, end: token.end };
   if (token.pos) Object.assign(second, { pos: token.pos, pos_confidence: 0 });

@@ -31,7 +31,12 @@ const UNKNOWN_COLOUR = "#7b8494";
  */
 export function composeScene(view) {
   const available = view.width - GUTTER - RIGHT_MARGIN;
-  const marks = marksOf(view.sentence, view.layers);
+  // An untagged sentence shows its blanks only while they are being filled in.
+  const isTagging = view.selection.layer === "pos" || view.sentence.tokens.some(({ pos }) => pos);
+  const marks = marksOf(
+    view.sentence,
+    view.layers.filter((layer) => layer !== "pos" || isTagging),
+  );
   const layout = breakIntoLines(marks, available);
   const stacks = {
     relations: stackArcs(marks.relations, layout, available),
@@ -177,8 +182,8 @@ class LineComposer {
     return this.view.colours[layer]?.get(name) ?? UNKNOWN_COLOUR;
   }
 
-  box(classes, x, y, width, height, content = {}, target = null) {
-    this.boxes.push({ classes, x: Math.round(x + GUTTER), y: Math.round(y), width, height, ...content });
+  box(classes, x, y, width, height, { text, colour } = {}, target = null) {
+    this.boxes.push({ classes, x: Math.round(x + GUTTER), y: Math.round(y), width, height, text, colour });
     this.targets.push(target);
   }
 }

@@ -63,17 +63,29 @@ export const stopFor = (layer, label) => ({ layer, label, token: label.tail ? la
 
 /** @returns {Stop[]} in reading order */
 export function stopsOf(sentence, layer) {
-  if (LIST_LAYERS.includes(layer)) return sentence[layer].map((label) => stopFor(layer, label)).sort(readingOrder);
-  return sentence.tokens.map((_, token) => ({ layer, token }));
+  return unsortedStops(sentence, layer, () => true).sort(readingOrder);
 }
 
 export function confidenceAt(sentence, { layer, token, label }) {
   return LIST_LAYERS.includes(layer) ? label?.confidence : sentence.tokens[token]?.[CONFIDENCE_FIELDS[layer]];
 }
 
+let lastDoubts = {}; // asked for several times at each key press
+
 export function doubtfulStops(sentence, layers) {
-  const stops = layers.flatMap((layer) => stopsOf(sentence, layer));
-  return stops.filter((stop) => isDoubtful(confidenceAt(sentence, stop))).sort(readingOrder);
+  if (lastDoubts.sentence !== sentence) {
+    const stops = LAYERS.flatMap((layer) => unsortedStops(sentence, layer, isDoubtful));
+    lastDoubts = { sentence, stops: stops.sort(readingOrder) };
+  }
+  return lastDoubts.stops.filter(({ layer }) => layers.includes(layer));
+}
+
+function unsortedStops(sentence, layer, byConfidence) {
+  if (LIST_LAYERS.includes(layer)) {
+    return sentence[layer].filter((label) => byConfidence(label.confidence)).map((label) => stopFor(layer, label));
+  }
+  const isWanted = (index) => byConfidence(sentence.tokens[index][CONFIDENCE_FIELDS[layer]]);
+  return [...sentence.tokens.keys()].filter(isWanted).map((token) => ({ layer, token }));
 }
 
 const readingOrder = (a, b) => a.token - b.token || LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);

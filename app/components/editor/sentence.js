@@ -35,7 +35,9 @@ export function codePoints(text) {
 }
 
 export function textOf({ text, tokens }, [start, end]) {
-  return codePoints(text).slice(tokens[start].start, tokens[end - 1].end).join("");
+  return codePoints(text)
+    .slice(tokens[start].start, tokens[end - 1].end)
+    .join("");
 }
 
 export const quoted = (sentence, range) => `“${textOf(sentence, range)}”`;

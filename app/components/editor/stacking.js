@@ -72,10 +72,14 @@ function spreadEnds(pieces) {
     { end: from, reach: to.x - from.x, order },
     { end: to, reach: from.x - to.x, order },
   ]);
-  const shared = Map.groupBy(ports.filter(({ end }) => end.range), ({ end }) => String(end.range));
+  const shared = Map.groupBy(
+    ports.filter(({ end }) => end.range),
+    ({ end }) => String(end.range),
+  );
   for (const group of shared.values()) {
     group.sort(
-      (a, b) => Math.sign(a.reach) - Math.sign(b.reach) || b.reach - a.reach || (b.order - a.order) * Math.sign(a.reach),
+      (a, b) =>
+        Math.sign(a.reach) - Math.sign(b.reach) || b.reach - a.reach || (b.order - a.order) * Math.sign(a.reach),
     );
     group.forEach(({ end }, index) => (end.x += Math.round((index - (group.length - 1) / 2) * PORT_SPACING)));
   }

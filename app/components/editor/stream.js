@@ -16,14 +16,20 @@ const QUEUES = {
 export default function render({ parentElement, data }) {
   mounted(parentElement, () => {
     const choice = (name, title, options) => {
-      const option = ([value, text]) => el("option", { value, selected: value === readParameter(name) ? "" : null }, text);
+      const option = ([value, text]) =>
+        el("option", { value, selected: value === readParameter(name) ? "" : null }, text);
       return el("select", { "aria-label": title, onchange: () => start() }, options.map(option));
     };
-    const queue = choice("queue", "Which sentences", Object.keys(QUEUES).map((name) => [name, name]));
+    const queue = choice(
+      "queue",
+      "Which sentences",
+      Object.keys(QUEUES).map((name) => [name, name]),
+    );
     const source = choice("source", "Source", [["", "All sources"], ...data.sources.map((name) => [name, name])]);
     const editor = new Editor(data.api, [queue, data.sources.length > 1 && source]);
     const start = (id) => editor.run(() => editor.start({ ...QUEUES[queue.value], source: source.value || null }, id));
-    editor.onShow = (item) => writeParameters({ queue: queue.selectedIndex && queue.value, source: source.value, sentence: item?.id });
+    editor.onShow = (item) =>
+      writeParameters({ queue: queue.selectedIndex && queue.value, source: source.value, sentence: item?.id });
     ownPageKeys(editor.element);
     const first = Number.parseInt(readParameter("sentence"));
     queueMicrotask(() => start(first)); // once it is in the page, and can take the focus

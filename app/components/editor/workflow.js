@@ -44,23 +44,43 @@ export async function flag(editor) {
  * @param {"undo"|"redo"} verb
  */
 export async function revert(editor, verb) {
-  const { description } = await onServer(editor, verb, () => ({ sentence_id: scope(editor) }), (r) => r.sentence_id);
+  const { description } = await onServer(
+    editor,
+    verb,
+    () => ({ sentence_id: scope(editor) }),
+    (r) => r.sentence_id,
+  );
   editor.say(`${verb === "undo" ? "Undid" : "Redid"}: ${description}`);
 }
 
 export async function splitSentence(editor) {
   const at = editor.sentence.tokens[editor.selection.cursor].start;
-  await onServer(editor, "split", () => ({ sentence_id: editor.item.id, at }), (id) => id);
+  await onServer(
+    editor,
+    "split",
+    () => ({ sentence_id: editor.item.id, at }),
+    (id) => id,
+  );
   editor.say("Split the sentence. This is the first part.");
 }
 
 export async function mergeSentences(editor) {
-  await onServer(editor, "merge", () => ({ sentence_id: editor.item.id }), (id) => id);
+  await onServer(
+    editor,
+    "merge",
+    () => ({ sentence_id: editor.item.id }),
+    (id) => id,
+  );
   editor.say("Merged with the next sentence.");
 }
 
 export function resolveConflict(editor, use_conflicting) {
-  return onServer(editor, "resolve_conflict", () => ({ sentence_id: editor.item.id, use_conflicting }), () => null);
+  return onServer(
+    editor,
+    "resolve_conflict",
+    () => ({ sentence_id: editor.item.id, use_conflicting }),
+    () => null,
+  );
 }
 
 export async function showHistory(editor) {

@@ -21,7 +21,11 @@ class LabelSets {
   #counts = null;
   #work;
   #tabs = el("div.row", { role: "tablist" });
-  #find = el("input.find", { placeholder: "Find a label, or name a new one", "aria-label": "Find or add", dir: "auto" });
+  #find = el("input.find", {
+    placeholder: "Find a label, or name a new one",
+    "aria-label": "Find or add",
+    dir: "auto",
+  });
   #add = el("button.primary", { onclick: () => this.#addLabel() }, "Add");
   #message = el("bdi.spacer.message", { role: "status" });
   #rows = el("tbody");
@@ -35,9 +39,23 @@ class LabelSets {
       {},
       el("div.row", {}, this.#tabs, el("span.spacer"), this.#find, this.#add),
       el("div.row.status", {}, this.#message, revert("undo", "Undo"), revert("redo", "Redo")),
-      el("table", {}, el("thead", {}, el("tr", {}, HEADINGS.map((text) => el("th", {}, text)))), this.#rows),
+      el(
+        "table",
+        {},
+        el(
+          "thead",
+          {},
+          el(
+            "tr",
+            {},
+            HEADINGS.map((text) => el("th", {}, text)),
+          ),
+        ),
+        this.#rows,
+      ),
     );
-    this.element.onKey = (event) => keyName(event) === "Enter" && event.composedPath()[0] === this.#find && this.#addLabel();
+    this.element.onKey = (event) =>
+      keyName(event) === "Enter" && event.composedPath()[0] === this.#find && this.#addLabel();
     ownPageKeys(this.element);
     this.#work = Promise.resolve();
     this.#change(async () => {
@@ -56,7 +74,9 @@ class LabelSets {
     this.#work = this.#work.then(async () => {
       const message = await attempt(task);
       await attempt(async () => {
-        [{ label_sets: this.#sets }, this.#counts] = await Promise.all(["overview", "label_counts"].map((name) => this.#call(name)));
+        [{ label_sets: this.#sets }, this.#counts] = await Promise.all(
+          ["overview", "label_counts"].map((name) => this.#call(name)),
+        );
         this.#render();
         if (message) tell(message, false);
       });
@@ -89,7 +109,10 @@ class LabelSets {
     const labels = this.#sets[this.#layer];
     const typed = this.#find.value.trim();
     this.#add.disabled = !typed || labels.some(({ name }) => name === typed);
-    const found = matching(labels.map((label) => ({ ...labelOption(label), label })), typed);
+    const found = matching(
+      labels.map((label) => ({ ...labelOption(label), label })),
+      typed,
+    );
     // Rows are reused, so that the field being typed in survives the answer to an earlier change.
     while (this.#rows.children.length < found.length) this.#rows.append(this.#blankRow());
     while (this.#rows.children.length > found.length) this.#rows.lastChild.remove();
@@ -113,7 +136,13 @@ class LabelSets {
     const uses = el("td.uses");
     const merge = el("button.quiet.small", { onclick: () => this.#merge(label, merge) }, "Merge into…");
     const remove = el("button.quiet.small", { onclick: () => this.#delete(label) }, "Delete");
-    const row = el("tr", {}, inputs.map((input) => el("td", {}, input)), uses, el("td", {}, merge, remove));
+    const row = el(
+      "tr",
+      {},
+      inputs.map((input) => el("td", {}, input)),
+      uses,
+      el("td", {}, merge, remove),
+    );
     row.fill = (shown, count) => {
       label = { ...shown };
       row.dataset.name = label.name;
@@ -135,7 +164,8 @@ class LabelSets {
     input.defaultValue = input.value;
     this.#change(async () => {
       await this.#call("change_label", { layer, name: label.name, changes: { [field]: value } });
-      const message = field === "name" ? `Renamed ${label.name} to ${value}.` : `Changed the ${field} of ${label.name}.`;
+      const message =
+        field === "name" ? `Renamed ${label.name} to ${value}.` : `Changed the ${field} of ${label.name}.`;
       label[field] = value; // for the changes that wait behind this one
       return message;
     });
@@ -143,10 +173,17 @@ class LabelSets {
 
   async #merge({ name }, button) {
     const layer = this.#layer;
-    const options = this.#sets[layer].filter((other) => other.name !== name).map((other) => ({ ...labelOption(other), key: undefined }));
+    const options = this.#sets[layer]
+      .filter((other) => other.name !== name)
+      .map((other) => ({ ...labelOption(other), key: undefined }));
     const search = (typed) => matching(options, typed);
-    const into = await pick(this.element, { title: `Merge ${name} into…`, search, near: button.getBoundingClientRect() });
-    if (into) this.#change(() => this.#call("merge_labels", { layer, name, into }).then(() => `Merged ${name} into ${into}.`));
+    const into = await pick(this.element, {
+      title: `Merge ${name} into…`,
+      search,
+      near: button.getBoundingClientRect(),
+    });
+    if (into)
+      this.#change(() => this.#call("merge_labels", { layer, name, into }).then(() => `Merged ${name} into ${into}.`));
   }
 
   #delete({ name }) {

@@ -11,7 +11,8 @@ const MARGIN = 8;
 
 /**
  * Before anything is typed, a digit that is an option's key chooses it.
- * @param {{title: string, search: (typed: string) => Option[]|Promise<Option[]>, near?: DOMRect, typed?: string}} _
+ * @param {{title: string, search: (typed: string) => Option[]|Promise<Option[]>, typed?: string,
+ *   near?: {left: number, bottom: number}}} _
  * @returns {Promise<any>} the chosen value; undefined if there was none
  */
 export function pick(parent, { title, search, near, typed = "" }) {
@@ -41,7 +42,10 @@ export function pick(parent, { title, search, near, typed = "" }) {
     searching = null;
     options = found.slice(0, MOST_SHOWN);
     if (!options.length) return note(input.value ? "Nothing found" : "Type to search");
-    show(list, options.map((option) => optionRow(option, () => dialog.finish(option.value))));
+    show(
+      list,
+      options.map((option) => optionRow(option, () => dialog.finish(option.value))),
+    );
     activate(0);
   }
 

@@ -1,5 +1,7 @@
 """The outbox, conflicts and undo."""
 
+import random
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,8 +52,10 @@ def test_200_quick_edits_survive_a_reload(me, earlier_actions):
 def test_200_quick_edits_survive_the_servers_death_half_way(me, earlier_actions):
     tag_quickly(me, 100)
     me.server.kill()
-    tag_quickly(me, 100)
+    tag_quickly(me, 99)
     expect(me.page.locator(".save-mark")).to_contain_text("Offline")
+    me.page.wait_for_timeout(4000)  # by when Streamlit, left to itself, has opened a dialog that takes the keys
+    me.press("n")
     me.server.start()
     assert_all_tagged_once_and_in_order(me, earlier_actions)
     me.page.reload()
@@ -123,3 +127,24 @@ def test_keys_pressed_during_an_undo_apply_to_its_result(me):
     expect(me.labels("entities")).to_have_text(["LOC"])
     assert me.stored().entities == (Span(0, 1, "LOC"),)
     assert history_of(me.project).sentences_in_conflict() == []
+
+
+def test_whatever_the_keys_the_server_takes_every_edit_and_stores_what_is_on_screen(me):
+    moves = ["ArrowLeft", "ArrowRight", "ArrowRight", "Shift+ArrowRight", "ArrowUp", "ArrowDown", "Tab", "."]
+    edits = ["p", "n", "s", "2", "[", "]", "{", "}", "F", "V", "O", "J", "+", "Delete"]
+    with_a_choice = ["X", "R a", "R d", "H s", "H f"]
+    me.add("Anna Lee and Bob saw Atlantis near New York before anyone else could")
+    me.visit()
+    me.press("Home")
+    picker, chance = me.page.locator(".picker"), random.Random(0)
+    for keys in chance.choices(moves * 2 + edits + with_a_choice, k=300):
+        me.press(keys)
+        if keys in with_a_choice and picker.count():
+            me.press("Enter")
+    me.works()
+    expect(me.page.locator(".banner")).to_have_count(0)
+    drawn = me.page.locator(".word, .label:not(.absent)")
+    on_screen = drawn.all_text_contents()
+    assert all(me.labels(layer).count() for layer in ("entities", "relations", "dependencies", "constituents"))
+    me.visit()
+    expect(drawn).to_have_text(on_screen)
