@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from .errors import HoplensError
-from .formats.trees import tree_problem
-from .sentence import ROOT, Sentence, Span
+from .sentence import ROOT, Sentence, Span, Token
 from .work import label_uses
 
 
@@ -31,6 +30,22 @@ def offset_problem(sentence: Sentence) -> str | None:
     for start, end in spans + [end for relation in sentence.relations for end in (relation.head, relation.tail)]:
         if not 0 <= start < end <= count:
             return f"the span {start} to {end} does not fit the sentence's {count} tokens"
+    return None
+
+
+def tree_problem(tokens: Sequence[Token]) -> str | None:
+    """Why no more heads could make a tree of these. Tokens are numbered from 1, as in files."""
+    roots = [str(index + 1) for index, token in enumerate(tokens) if token.head == ROOT]
+    if len(roots) > 1:
+        return f"several roots (tokens {', '.join(roots)})"
+    reached_from: dict[int, int] = {}
+    for start in range(len(tokens)):
+        index = start
+        while index is not None and index != ROOT and index not in reached_from:
+            reached_from[index] = start
+            index = tokens[index].head
+        if index is not None and reached_from.get(index) == start:
+            return f"a cycle through token {index + 1}"
     return None
 
 

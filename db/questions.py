@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Column, Integer, LargeBinary, Table, func, insert, select
+from sqlalchemy import Column, Integer, LargeBinary, Table, Text, func, insert, select
 
 from ..annotations import Question
 from .bulk import digest_of, not_yet_stored
@@ -17,6 +17,7 @@ questions = Table(
     Column("id", Integer, primary_key=True),
     Column("digest", LargeBinary, nullable=False, unique=True),
     Column("question", Packed(Question), nullable=False),
+    Column("text", Text, nullable=False, index=True),
 )
 
 
@@ -30,7 +31,8 @@ class QuestionStore:
         with self._database.write() as connection:
             for batch in batches(given):
                 if fresh := not_yet_stored(connection, questions.c.digest, {digest_of(q): q for q in batch}):
-                    connection.execute(insert(questions), [{"digest": key, "question": q} for key, q in fresh.items()])
+                    rows = [{"digest": key, "question": q, "text": q.text} for key, q in fresh.items()]
+                    connection.execute(insert(questions), rows)
                     added += fresh.values()
         return added
 

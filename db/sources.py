@@ -64,10 +64,10 @@ class SourceStore:
 
     def questions_asking(self, texts: Collection[str]) -> dict[str, tuple[int, Question]]:
         """By text, the id and record of the first question that has it."""
-        query = select(questions.c.id, questions.c.question).order_by(questions.c.id.desc())
+        query = select(questions.c.id, questions.c.question).where(questions.c.text.in_(texts))
         with self._database.read() as connection:
-            rows = connection.execute(query)
-            return {question.text: (number, question) for number, question in rows if question.text in texts}
+            rows = connection.execute(query.order_by(questions.c.id.desc()))
+            return {question.text: (number, question) for number, question in rows}
 
     def questions_citing(self, title: str) -> dict[int, Question]:
         """Those whose evidence is in the project's document of that title, and not in a context of their own."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..sentence import ROOT, Layer, Sentence, Token
+from ..validation import tree_problem
 from .source import Source, format_suffix
-from .trees import tree_problem
 
 NAME = "conllu"
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ..sentence import ROOT, Sentence, Token
+from ..validation import tree_problem
 from .conllu_reader import COMMENT, DEPREL, EMPTY, FEATS, HEAD, NAME, UPOS, LineError, parse
-from .trees import tree_problem
 
 
 def write(sentences: Iterable[Sentence], losses: Counter[str]) -> Iterator[str]:

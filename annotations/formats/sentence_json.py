@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from .. import validation
 from ..errors import HoplensError
 from ..sentence import Sentence
+from ..validation import check_labels
 from .json_records import first_keys, read_records
 from .source import Source
 
@@ -24,7 +24,7 @@ def _checked(sentence: Sentence) -> Sentence:
     if not sentence.text.strip():
         raise ValueError("the text is empty")
     try:
-        validation.check_labels(sentence)
+        check_labels(sentence)
     except HoplensError as error:
         raise ValueError(str(error).removesuffix(".")) from error
     return sentence
