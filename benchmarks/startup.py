@@ -53,7 +53,7 @@ def main() -> None:
         asked = median(cold_ask() for _ in range(REPEATS))
     print(f"First start, making the demo and exporting the model: page {first[0]:.1f} s, answer {first[1]:.1f} s")
     print(
-        f"Later starts: page {usable:.1f} s (Label Studio, as recorded: {LABEL_STUDIO_START} s), answer {answered:.1f} s"
+        f"Later starts: page {usable:.1f} s (Label Studio, recorded: {LABEL_STUDIO_START} s), answer {answered:.1f} s"
     )
     print(f"`hoplens ask` from a cold process: {asked:.1f} s (target {COLD_ASK_TARGET} s)")
     print(f"startup: the target is {'met' if asked < COLD_ASK_TARGET else 'missed'}")

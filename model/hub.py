@@ -1,5 +1,6 @@
 """Finding the pretrained encoder: in a folder, in the Hugging Face cache, or on the hub."""
 
+import os
 from pathlib import Path
 
 from ..annotations import HoplensError
@@ -13,6 +14,7 @@ def encoder_folder(name: str) -> Path:
         if missing := _missing(Path(name)):
             raise HoplensError(f"The encoder folder {name} has no {missing}. Copy the model's files into it.")
         return Path(name)
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     try:

@@ -11,7 +11,7 @@ from ..annotations.tokens import split_into_sentences
 
 
 class MemoryKnowledge:
-    def __init__(self, facts: Iterable[Fact] = (), documents: Iterable[Document] = ()) -> None:
+    def __init__(self, facts: Iterable[Fact] = (), documents: Iterable[Document] = (), language: str = "en") -> None:
         self._named: dict[str, dict[str, None]] = defaultdict(dict)
         self._facts: dict[str, dict[Hop, list[Fact]]] = defaultdict(lambda: defaultdict(list))
         for fact in dict.fromkeys(facts):
@@ -24,7 +24,7 @@ class MemoryKnowledge:
         self.sentences = [
             DocumentSentence(number, position, document.title, text)
             for number, document in enumerate(documents)
-            for position, text in enumerate(split_into_sentences(document).sentences)
+            for position, text in enumerate(split_into_sentences(document, language).sentences)
         ]
         self._holding: dict[str, list[int]] = defaultdict(list)
         for index, sentence in enumerate(self.sentences):

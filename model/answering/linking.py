@@ -105,10 +105,13 @@ def _support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) ->
     start, end = tokens
     tagged = max((_overlap(tokens, span.range) for span in sentence.entities), default=0.0)
     name_like = _looks_like_a_name(sentence, tokens)
-    if not (tagged or name_like or any(token.pos in CONTENT_TAGS for token in sentence.tokens[start:end])):
+    content = [token.pos in CONTENT_TAGS for token in sentence.tokens[start:end]]
+    if not (tagged or name_like or any(content)):
         return 0.0
+    if all(content) and any(start <= span.start and span.end <= end for span in sentence.entities):
+        tagged = 1.0  # the tagger often stops at the capitals, as in "Polish zloty"
     spelt_exactly = sentence.text_of(tokens) in map(bare_title, entities)
-    return 0.05 + 0.9 * tagged + 0.5 * name_like + 0.22 * (end - start - 1) + 0.2 * spelt_exactly
+    return 0.05 + 0.9 * tagged + 0.5 * name_like + 0.25 * (end - start - 1) + 0.2 * spelt_exactly
 
 
 def _looks_like_a_name(sentence: Sentence, tokens: TokenRange) -> bool:

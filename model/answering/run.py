@@ -45,7 +45,7 @@ class Run:
     ) -> None:
         _check(question.text, model)
         self.model = model
-        self.context = MemoryKnowledge(documents=question.context) if question.context else None
+        self.context = MemoryKnowledge((), question.context, model.language) if question.context else None
         self.knowledge = self.context or knowledge
         sources = "text" if self.context else inputs.settings.sources
         self.retriever = Retriever(self.knowledge, sources, model, corrections)
