@@ -154,7 +154,9 @@ def measure_hoplens(scratch: Path, small: int, large: int, accepts: int) -> Figu
     return figures
 
 
-def measure_label_studio(driver: Path, executable: str, scratch: Path, small: int, large: int, accepts: int) -> Figures:
+def measure_label_studio(
+    driver: Path, executable: Path, scratch: Path, small: int, large: int, accepts: int
+) -> Figures:
     peer = SimpleNamespace(**runpy.run_path(str(driver)))
     with peer.browser_page(shutil.which("chromium")) as page, peer.Server(executable, scratch / "peer") as server:
 
@@ -198,14 +200,16 @@ def main() -> None:
     parser.add_argument("--accepts", type=int, default=40)
     options = parser.parse_args()
     sizes = options.small, options.large, options.accepts
-    executable = os.environ.get("LABEL_STUDIO") or shutil.which("label-studio")
+    executable = os.environ.get("LABEL_STUDIO")
     driver = Path(os.environ.get("LABEL_STUDIO_DRIVER", DRIVER))
     if executable and not driver.is_file():
         sys.exit(f"{driver} does not exist. Name the script that drives Label Studio in LABEL_STUDIO_DRIVER.")
     with TemporaryDirectory() as scratch:
         ours = measure_hoplens(Path(scratch), *sizes)
         print(f"Hoplens, in ms: {json.dumps(ours)}", file=sys.stderr)
-        theirs = measure_label_studio(driver, executable, Path(scratch), *sizes) if executable else None
+        theirs = (
+            measure_label_studio(driver, Path(executable).absolute(), Path(scratch), *sizes) if executable else None
+        )
     sys.exit(1 if report(ours, theirs, options.small, options.large) else 0)
 
 

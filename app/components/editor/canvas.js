@@ -4,11 +4,14 @@ import { el, svg } from "../shared/dom.js";
 import { resetMeasures } from "./measure.js";
 import { GUTTER, composeScene } from "./scene.js";
 
+const CATCH_UP_MS = 150;
+
 export class Canvas {
   element = el("div.canvas", { tabindex: 0, role: "application", "aria-label": "Sentence. Press ? for the keys." });
   #view = null;
   #scene = null;
   #width = 0;
+  #catchingUp = null;
 
   constructor() {
     const remeasure = () => {
@@ -18,6 +21,7 @@ export class Canvas {
       this.#paint();
     };
     new ResizeObserver(() => this.element.clientWidth !== this.#width && remeasure()).observe(this.element);
+    this.element.addEventListener("scroll", () => this.#catchingUp && this.#paint());
     document.fonts.addEventListener("loadingdone", remeasure);
   }
 
@@ -38,8 +42,9 @@ export class Canvas {
 
   /** @param {object} view as `composeScene` takes it, without the width */
   draw(view) {
+    const isSameText = view.sentence.text === this.#view?.sentence.text;
     this.#view = view;
-    this.#paint();
+    this.#paint(isSameText);
   }
 
   /** What a click on an element of the canvas means, if it means more than the token there. */
@@ -63,13 +68,28 @@ export class Canvas {
     return nearest;
   }
 
-  #paint() {
+  /** Lines that are out of sight, and hold the same tokens as before, can wait until the keys pause or they scroll. */
+  #paint(mayWait = false) {
     if (!this.#view || !this.#width) return;
     const before = this.#scene?.lines ?? [];
-    this.#scene = composeScene({ ...this.#view, width: this.#width });
-    const { lines } = this.#scene;
+    const { layout, composeLine } = composeScene({ ...this.#view, width: this.#width });
+    const { scrollTop, clientHeight } = this.element;
+    const cursorLine = layout.slots[this.#view.selection.cursor]?.line;
+    let bottom = 0;
+    const lines = layout.lines.map(([start, end], index) => {
+      const old = before[index];
+      if (!mayWait || old?.tokens[0] !== start || old.tokens[1] !== end) return composeLine(index);
+      bottom += old.height;
+      const isInSight = bottom > scrollTop && bottom - old.height < scrollTop + clientHeight;
+      return isInSight || index === cursorLine ? composeLine(index) : old;
+    });
+    this.#scene = { layout, lines };
+    clearTimeout(this.#catchingUp);
+    const isBehind = lines.some((line, index) => line === before[index]);
+    this.#catchingUp = isBehind ? setTimeout(() => this.#paint(), CATCH_UP_MS) : null;
     const elements = [...this.element.children];
     for (const [index, line] of lines.entries()) {
+      if (line === before[index]) continue;
       const element = elements[index] ?? el("div.line", {}, svg("svg", { style: `left:${GUTTER}px` }), el("div.boxes"));
       const old = before[index] ?? { paths: [], boxes: [] };
       if (line.height !== old.height) element.style.height = `${line.height}px`;

@@ -8,7 +8,6 @@ const WORD_PADDING = 6;
 const GAP = 4;
 const ROOM_BESIDE_LABEL = 26;
 export const PORT_SPACING = 7; // between the ends of arcs on one token or span
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 /** @returns {{slots: Slot[], lines: import("./sentence.js").Range[], rightToLeft: boolean}} */
 export function breakIntoLines(marks, available) {
@@ -17,13 +16,19 @@ export function breakIntoLines(marks, available) {
   const [slots, lines] = [[], []];
   let [x, lineStart] = [0, 0];
   const centre = (index) => (index < lineStart ? 0 : slots[index].x + slots[index].width / 2);
-  for (const [index, width] of widths.entries()) {
-    const leftmost = () => Math.max(x, ...reachingBack[index].map(({ to, room }) => centre(to) + room - width / 2));
-    if (index > lineStart && leftmost() + Math.max(width, width / 2 + roomAfter[index]) > available) {
+  const leftmost = (index) => {
+    let least = x;
+    for (const { to, room } of reachingBack[index] ?? [])
+      least = Math.max(least, centre(to) + room - widths[index] / 2);
+    return least;
+  };
+  for (let index = 0; index < widths.length; index++) {
+    const width = widths[index];
+    if (index > lineStart && leftmost(index) + Math.max(width, width / 2 + roomAfter[index]) > available) {
       lines.push([lineStart, index]);
       [x, lineStart] = [0, index];
     }
-    slots.push({ line: lines.length, x: Math.round(Math.min(leftmost(), available - width)), width });
+    slots.push({ line: lines.length, x: Math.round(Math.min(leftmost(index), available - width)), width });
     x = slots[index].x + width + GAP;
   }
   if (slots.length) lines.push([lineStart, slots.length]);
@@ -37,7 +42,9 @@ export function facingTokens({ from, to }) {
 }
 
 function slotWidths({ words, tags, entities, constituents, relations, dependencies }, available) {
-  const widths = words.map((word, index) => Math.max(widthOf(word, "word") + WORD_PADDING, tags[index]?.width ?? 0));
+  const widths = words.map(({ text }, index) =>
+    Math.max(widthOf(text, "word") + WORD_PADDING, tags[index]?.width ?? 0),
+  );
   const widen = ([start, end], needed) => {
     let missing = needed + GAP;
     for (let index = start; index < end && missing > 0; index++) missing -= widths[index] + GAP;
@@ -56,13 +63,13 @@ function slotWidths({ words, tags, entities, constituents, relations, dependenci
 
 /** An arc's label must fit between its ends or, where a line ends between them, between each end and the margin. */
 function arcRoom({ words, relations, dependencies }) {
-  const reachingBack = words.map(() => []);
+  const reachingBack = words.map(() => null);
   const roomAfter = words.map(() => 0);
   for (const arc of [...relations, ...dependencies]) {
     const [first, last] = facingTokens(arc).sort((a, b) => a - b);
     if (first === last) continue;
     const room = arc.width + ROOM_BESIDE_LABEL;
-    reachingBack[last].push({ to: first, room });
+    (reachingBack[last] ??= []).push({ to: first, room });
     roomAfter[first] = Math.max(roomAfter[first], room);
   }
   return { reachingBack, roomAfter };
@@ -70,10 +77,7 @@ function arcRoom({ words, relations, dependencies }) {
 
 /** The first letter sets the sentence's direction, and runs of the other direction keep their own order within it. */
 function orderByDirection(words, slots, lines, available) {
-  const own = words.map((word) => {
-    const letter = /\p{L}/u.exec(word);
-    return letter ? RIGHT_TO_LEFT.test(letter[0]) : null;
-  });
+  const own = words.map((word) => word.rightToLeft);
   const base = own.find((direction) => direction !== null) ?? false;
   const reflect = (run, left, right) => run.forEach((slot) => (slot.x = left + right - slot.x - slot.width));
   for (const [start, end] of lines) {
@@ -82,7 +86,7 @@ function orderByDirection(words, slots, lines, available) {
       // Signs between two words of the run belong to it, as do numbers that follow it.
       let last = first;
       for (let next = first; next < end && own[next] !== base; next++) {
-        if (own[next] !== null || /\p{N}/u.test(words[next])) last = next;
+        if (own[next] !== null || /\p{N}/u.test(words[next].text)) last = next;
       }
       const run = slots.slice(first, last + 1);
       reflect(run, run[0].x, run.at(-1).x + run.at(-1).width);

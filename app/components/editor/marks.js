@@ -12,6 +12,7 @@ import { FEATURES, ROOT, rangeOf, standing, textOf, tokenRange } from "./sentenc
 
 const WIDEST_LABEL = 170;
 const LABEL_PADDING = 12;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 /** @param {string[]} layers the visible ones */
 export function marksOf(sentence, layers) {
@@ -21,13 +22,28 @@ export function marksOf(sentence, layers) {
   const relations = visible("relations", sentence.relations).map(relationArc);
   const entities = bars("entities");
   return {
-    words: tokens.map((_, index) => textOf(sentence, tokenRange(index))),
+    words: wordsOf(sentence),
     tags: visible("pos", tokens).map(tag),
     entities: [...entities, ...bareEnds(relations, entities)],
     constituents: bars("constituents"),
     relations,
     dependencies: visible("dependencies", tokens).flatMap(dependencyArc),
   };
+}
+
+const wordsByTokens = new WeakMap(); // most edits leave the tokens as they are
+
+/** Each token's text, and its direction if it has a letter. */
+function wordsOf(sentence) {
+  if (!wordsByTokens.has(sentence.tokens)) {
+    const word = (_, index) => {
+      const text = textOf(sentence, tokenRange(index));
+      const letter = /\p{L}/u.exec(text);
+      return { text, rightToLeft: letter && RIGHT_TO_LEFT.test(letter[0]) };
+    };
+    wordsByTokens.set(sentence.tokens, sentence.tokens.map(word));
+  }
+  return wordsByTokens.get(sentence.tokens);
 }
 
 function mark(layer, name, confidence, suffix = "") {

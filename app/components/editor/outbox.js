@@ -5,6 +5,7 @@
 
 import { Problem, connect } from "../shared/api.js";
 
+const DRAW_FIRST_MS = 50; // the edit is kept already, so the screen gets the processor before the server does
 const RETRY_MS = 500;
 const PATIENCE_MS = 90_000; // longer than the server waits for the database
 const MOST_AT_ONCE = 100;
@@ -61,7 +62,7 @@ class Outbox {
       throw new Problem("The browser has no room for more unsent edits. This one was not made.");
     }
     this.#pending.push(edit);
-    this.#send();
+    setTimeout(() => this.#send(), DRAW_FIRST_MS);
     return edit.id;
   }
 

@@ -27,7 +27,7 @@ const UNKNOWN_COLOUR = "#7b8494";
 /**
  * @param {{sentence: object, layers: string[], width: number, selection: import("./selection.js").Selection,
  *   colours: Object<string, Map<string, string>>, culprits: object[], linking: ?object}} view
- * @returns {{lines: Line[], layout: object}}
+ * @returns {{layout: object, composeLine: (line: number) => Line}}
  */
 export function composeScene(view) {
   const available = view.width - GUTTER - RIGHT_MARGIN;
@@ -44,7 +44,7 @@ export function composeScene(view) {
     dependencies: stackArcs(marks.dependencies, layout, available),
     constituents: stackBars(marks.constituents, layout),
   };
-  return { layout, lines: layout.lines.map((_, line) => new LineComposer(view, marks, layout, line).compose(stacks)) };
+  return { layout, composeLine: (line) => new LineComposer(view, marks, layout, line).compose(stacks) };
 }
 
 const levels = (pieces) => pieces.reduce((most, { level }) => Math.max(most, level), 0);
@@ -110,7 +110,7 @@ class LineComposer {
       if (!selection.label && within(this.range)) classes += " selected";
       if (selection.cursor === index) classes += " cursor";
       if (within(linking?.from)) classes += " origin";
-      this.box(classes, x, top, width, WORD_HEIGHT, { text: this.marks.words[index] });
+      this.box(classes, x, top, width, WORD_HEIGHT, { text: this.marks.words[index].text });
     }
     for (const [key, range] of linking?.hints ?? []) {
       const slot = this.layout.slots[range[0]];

@@ -22,6 +22,7 @@ export function pick(parent, { title, search, near, typed = "" }) {
   let options = [];
   let active = 0;
   let searching = null;
+  let typedAhead = null;
 
   function refresh() {
     const found = search(input.value);
@@ -55,17 +56,29 @@ export function pick(parent, { title, search, near, typed = "" }) {
     list.children[active]?.scrollIntoView({ block: "nearest" });
   }
 
+  /** Enter may come before the search's answer. Keys pressed after it are meant for what the choice leads to. */
+  async function chooseActive() {
+    const later = (typedAhead = []);
+    if (searching) await searching;
+    typedAhead = null;
+    if (!dialog.open || !options[active]) return;
+    dialog.finish(options[active].value);
+    await dialog.result;
+    for (const event of later) parent.dispatchEvent(new KeyboardEvent("keydown", event));
+  }
+
   const closeOnEscape = dialog.onKey;
-  dialog.onKey = async (event) => {
+  dialog.onKey = (event) => {
+    if (typedAhead && event.key !== "Escape") {
+      event.preventDefault();
+      return typedAhead.push(event);
+    }
     const keyed = !input.value && /^\d$/.test(event.key) && options.find((option) => option.key === event.key);
     if (!keyed && !["ArrowDown", "ArrowUp", "Enter", "Tab"].includes(event.key)) return closeOnEscape(event);
     event.preventDefault();
     if (keyed) dialog.finish(keyed.value);
     else if (event.key !== "Enter") activate(active + (event.key === "ArrowUp" || event.shiftKey ? -1 : 1));
-    else {
-      if (searching) await searching;
-      if (options[active]) dialog.finish(options[active].value);
-    }
+    else chooseActive();
   };
 
   input.select();

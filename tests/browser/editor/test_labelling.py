@@ -42,8 +42,12 @@ def test_spans_are_added_nested_relabelled_moved_and_linked_by_keyboard(me):
     assert me.stored().entities == PEOPLE_AND_PLACES
     me.press("] }")
     me.press("L")
-    me.choose("york", "New York City")
-    me.press("ArrowRight Escape m")
+    me.page.route("**/find_entities", lambda route: None)  # holds them until the route is taken away
+    me.page.keyboard.type("york")
+    me.press("Enter ArrowRight")  # both before the search has been answered
+    me.page.unroute("**/find_entities")
+    expect(me.page.locator(".picker")).to_have_count(0)
+    me.press("Escape m")
     assert me.stored().entities == (Span(0, 2, "PER"), Span(3, 5, "LOC", "New York City"), Span(4, 5, "MISC"))
 
 

@@ -131,6 +131,6 @@ def test_in_a_long_dense_item_a_span_shows_only_its_own_arcs(me):
     assert shown.count() >= 150
     me.page.locator(".word").last.evaluate("word => { word.untouched = true }")
     me.press("Home l")
-    assert 1 <= shown.count() <= 2
+    expect(shown).to_have_count(1)
     assert me.page.locator(".word").last.evaluate("word => word.untouched")
     assert me.stored().entities[:2] == (Span(0, 2, "LOC"), entities[1])
