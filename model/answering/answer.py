@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ...annotations import Answer, Evidence, Trace
+from ...annotations import Answer, Evidence, Trace, name_key
 from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
 from ..runtime.model import Model
 from .pool import rivals
 from .reader import Reader
+
+LEAST_SCORE = 0.01  # under it, a path is only the least wrong of those that there are
+STEM_LETTERS = 4
 
 
 def answered(trace: Trace, pool: Sequence[PoolItem], model: Model) -> Trace:
@@ -33,17 +36,30 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model) -> Trace:
     probabilities, span = reader.read(chain.picked)
     options: dict[AnswerType, tuple[Answer, ...]] = {}
     likelihood = dict(probabilities)  # of the type and of its best answer together
-    if supported := held(chain.picked):
+    if supported := [proposal for proposal in held(chain.picked) if proposal.score >= LEAST_SCORE]:
         options["entity"] = _with_its_like(supported[0], trace.proposals)
         likelihood["entity"] *= supported[0].score / contenders[0].score
-    if span:
+    trace = replace(trace, picks=chain.picks, type_probabilities=probabilities)
+    if span and (trace.question.context or _speaks_of_the_question(trace)):
         options["span"] = (span,)
         likelihood["span"] *= span.score
         options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
+    if not options:
+        return replace(trace, no_answer="The closest evidence covers too little of the question.")
     choice = max(options, key=likelihood.__getitem__)
-    return replace(
-        trace, picks=chain.picks, type_probabilities=probabilities, answer_type=choice, answers=options[choice]
-    )
+    return replace(trace, answer_type=choice, answers=options[choice])
+
+
+def _speaks_of_the_question(trace: Trace) -> bool:
+    """Whether the chain names over half of the question's items. A reader finds some span in any text."""
+    titles = [evidence.sentence.title for evidence in trace.evidence if evidence.sentence]
+    stated = _stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
+    items = [entry.label for entry in trace.entries if entry.own and entry.lane not in (None, "question word")]
+    return 2 * sum(bool(_stems(item) & stated) for item in items) > len(items)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:STEM_LETTERS] for word in name_key(text).split()}
 
 
 def _with_its_like(best: Proposal, proposals: Sequence[Proposal]) -> tuple[Answer, ...]:

@@ -54,7 +54,7 @@ function chain(trace) {
   return el(
     "section.card",
     { "aria-label": "Evidence" },
-    el("h4", {}, "Evidence, in the order picked"),
+    el("h4", {}, trace.answers ? "Evidence, in the order picked" : "The closest evidence"),
     el("ol.chain", {}, picks.map((pick) => pickRow(pick, trace.pool[pick.evidence], words))),
     el("p.quiet", {}, `End of evidence: ${percent(ending)}. Chosen from ${trace.pool.length} facts and sentences.`),
   );

@@ -25,6 +25,7 @@ class PathQuestion(NamedTuple):
     topic: TokenRange
     paths: tuple[RelationPath, ...]  # any of them is right
     other_mentions: tuple[TokenRange, ...] = ()
+    kinds: tuple[str, ...] = ()  # what each hop reaches, as in "which *film*": words that name no further hop
 
 
 def find_mention(sentence: Sentence, name: str) -> TokenRange | None:

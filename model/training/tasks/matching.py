@@ -25,11 +25,18 @@ def matching_losses(
     relations = dict.fromkeys(hop.relation for _, path in paths for hop in path)
     spelled = {relation: chance.choice(spellings.get(relation) or [Hop(relation)]) for relation in relations}
     names = list(dict.fromkeys(spelling.relation for spelling in spelled.values()))
+    relation_names = len(names)
+    names = list(dict.fromkeys([*names, *(kind for question in batch for kind in question.kinds)]))
     end, missing = 2 * len(names), 2 * len(names) + 1
 
     def column(hop: Hop) -> int:
         spelling = spelled[hop.relation]
         return names.index(spelling.relation) + len(names) * (hop.inverse != spelling.inverse)
+
+    def rivals(question: PathQuestion, step: int) -> list[bool]:
+        """The batch's relations, and one named like the kind just reached. A path cannot end before its first hop."""
+        lures = question.kinds[step - 1 : step] if step else ()
+        return [*2 * [place < relation_names or name in lures for place, name in enumerate(names)], step > 0, True]
 
     words, plain_words, mask = _encode(network, [with_topic_masked(q.sentence.words, q.topic) for q in batch], 0)
     topics = torch.tensor([1 + question.topic[0] for question in batch])
@@ -43,7 +50,7 @@ def matching_losses(
     used, likelihood, refusals = torch.zeros_like(mask), torch.zeros(len(paths)), []
     for step, target in enumerate(targets.t()):
         scores, pointer = network.hop_scorer(words, mask, matches, hops, state, used)
-        scores = scores + (torch.arange(missing + 1) == end) * NEVER * (step == 0)
+        scores = scores + ~torch.tensor([rivals(batch[row], step) for row, _ in paths]) * NEVER
         likelihood = likelihood + scores.log_softmax(1)[each, target] * (target != missing)
         # Without its right hop, a path should end in "missing", not in the least wrong hop.
         refusals.append(-scores.scatter(1, target[:, None], NEVER).log_softmax(1)[target < end, missing])
