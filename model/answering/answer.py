@@ -8,6 +8,7 @@ from ...annotations import Answer, Evidence, Trace, name_key
 from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
 from ..runtime.model import Model
+from .operators import unmet_operator
 from .pool import rivals
 from .reader import Reader
 
@@ -47,6 +48,10 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model) -> Trace:
     if not options:
         return replace(trace, no_answer="The closest evidence covers too little of the question.")
     choice = max(options, key=likelihood.__getitem__)
+    if choice == "entity" and not trace.question.context:
+        word = unmet_operator(trace.analysis, supported[0], len(options["entity"]))
+        if word:
+            return replace(trace, no_answer=f"“{word}” asks to compare or exclude entities, which Hoplens cannot do.")
     return replace(trace, answer_type=choice, answers=options[choice])
 
 

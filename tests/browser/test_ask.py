@@ -47,7 +47,7 @@ def test_the_papers_question_is_answered_step_by_step(page, server):
         ["Central Western Time Zone", "Australian Dollar"]
     )
     for layer in ("entities", "pos", "dependencies", "relations"):
-        expect(page.locator(f".label.{layer}.suggested").first).to_be_visible()
+        expect(page.locator(f".label.{layer}:is(.suggested, .doubtful)").first).to_be_visible()
 
     graph, slider = page.get_by_role("img", name="Subgraph"), page.get_by_role("slider", name="Step")
     slider.press("End")

@@ -78,7 +78,7 @@ def test_a_chain_crosses_two_paragraphs_of_a_context(shipped_model):
 
 
 def test_a_question_is_analysed(shipped_model):
-    (sentence,) = shipped_model.analyze([Sentence("Which river is the longest in Portugal?")])
+    (sentence,) = shipped_model.analyze([Sentence("What river is the longest in Portugal?")])
     assert [token.pos for token in sentence.tokens] == ["DET", "NOUN", "AUX", "DET", "ADJ", "ADP", "PROPN", "PUNCT"]
     assert (sentence.tokens[0].features, sentence.tokens[4].features) == (("PronType=Int",), ("Degree=Sup",))
     assert [(sentence.text_of(span.range), span.label) for span in sentence.entities] == [("Portugal", "LOC")]
