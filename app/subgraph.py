@@ -8,7 +8,8 @@ from ..annotations.trace import Node
 
 MAX_SINGLE_NODES = 6  # a larger group is drawn as one node
 MAX_LABEL = 40
-COLUMN_WIDTH, ROW_HEIGHT = 250, 62
+MAX_SAMPLE = 14  # of a group's first member, so that its node has two lines
+COLUMN_WIDTH, ROW_HEIGHT = 250, 70
 
 
 def subgraph(trace: Trace) -> dict[str, Any]:
@@ -41,7 +42,7 @@ class _Drawing:
     def add(self, node: Node, step: int) -> None:
         self._depth[node.id] = self._depth[node.parent] + 1
         if len(node.members) > MAX_SINGLE_NODES:
-            label = f"{len(node.members):,}{'+' * node.truncated} entities:\n{_shortened(', '.join(node.members[:9]))}"
+            label = f"{len(node.members):,}{'+' * node.truncated} entities:\n{node.members[0][:MAX_SAMPLE]}…"
             self._add_node(f"group {node.id}", label, "group", node, step, bool(self._answers & set(node.members)))
             self._drawn_as[node.id] = [f"group {node.id}"] * len(node.members)
         else:

@@ -17,7 +17,7 @@ PASSAGES_SOURCE = "demo passages (model-written)"
 EXAMPLE_QUESTIONS = (
     "What is the currency used in the region that has time zone Central Western Time Zone?",
     "Which languages are spoken in the country whose capital is Bern?",
-    "Which country borders both Spain and Germany?",
+    "What is the currency of the country where the Taj Mahal is?",
     "Where was the sculptor who designed the Statue of Liberty born?",
 )
 

@@ -51,8 +51,11 @@ def introduction(project: Project) -> None:
         "Hoplens answers questions that take several steps through facts and documents, and shows each step. "
         "Where it misreads something, you correct the label and it runs again."
     )
-    for example in example_questions(project):
-        st.button(literal(example), type="tertiary", on_click=st.session_state.update, args=[{"question": example}])
+    examples = example_questions(project)
+    if examples:
+        st.caption("Try one of these. The demo holds facts about countries, and model-written passages.")
+    for example in examples:
+        st.button(literal(example), on_click=st.session_state.update, args=[{"question": example}])
 
 
 def wait_for_model(project: Project) -> None:
