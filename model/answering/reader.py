@@ -29,7 +29,7 @@ class Reader:
         layout = self.layout = lay_out(question, pool, model.encoder.pieces, model.language)
         vectors = self.vectors = np.concatenate(model.encoder.encode(layout.inputs, View.READING)[0])
         self.x, self.y, self.first_state = model.heads["sentence_layer"](
-            sentences=np.hstack([[vectors[rows].mean(0) for rows in layout.word_rows], vectors[layout.paragraph_rows]]),
+            sentences=np.hstack([layout.word_means @ vectors, vectors[layout.paragraph_rows]]),
             features=layout.features,
             pairs=layout.pairs,
             question=vectors[layout.question_rows].mean(0),
