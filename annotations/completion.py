@@ -1,5 +1,7 @@
 """Joining a person's labels with the model's."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from .sentence import LAYERS, Layer, Sentence, Token
@@ -12,6 +14,20 @@ def absent_layers(sentence: Sentence) -> set[Layer]:
     if any(token.head is not None for token in sentence.tokens):
         present.add("dependencies")
     return set(LAYERS) - present
+
+
+def without_layers(sentence: Sentence, layers: Collection[Layer]) -> Sentence:
+    blank = {}
+    if "pos" in layers:
+        blank |= {"pos": None, "features": (), "pos_confidence": None}
+    if "dependencies" in layers:
+        blank |= {"head": None, "dependency": None, "head_confidence": None}
+    return replace(
+        sentence,
+        tokens=tuple(replace(token, **blank) for token in sentence.tokens),
+        confirmed=tuple(layer for layer in sentence.confirmed if layer not in layers),
+        **{layer: () for layer in layers if layer not in ("pos", "dependencies")},
+    )
 
 
 def completed(sentence: Sentence, suggested: Sentence) -> Sentence:

@@ -2,10 +2,15 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 from .sentence import Record
 
 ALIAS = "alias"
+Operator = Literal[
+    "", "with", "without", "except", "count", "largest", "smallest", "latest", "earliest", "most", "fewest",
+    "above", "below", "at least", "at most", "after", "before", "between", "equal",
+]  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -22,10 +27,19 @@ class Fact(Record, frozen=True):
 
 
 class Hop(Record, frozen=True, order=True):
-    """A relation followed from head to tail or, when `inverse`, from tail to head."""
+    """A relation followed from head to tail or, when `inverse`, from tail to head.
 
-    relation: str
+    With an `operator`, the path stays where it is, and keeps those entities whose relation passes the test.
+    """
+
+    relation: str  # empty for "except" and "count"
     inverse: bool = False
+    operator: Operator = ""
+    operand: str = ""  # the entity, number or date that the test is against
+
+    @property
+    def text(self) -> str:
+        return ": ".join(filter(None, (self.operator, "← " * self.inverse + self.relation, self.operand)))
 
 
 class Document(Record, frozen=True):

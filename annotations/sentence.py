@@ -4,14 +4,23 @@ Ranges are half-open. Tokens count code points of `Sentence.text`; everything el
 A label with a `confidence` is a suggestion. One without was given or confirmed by a person.
 """
 
+from collections.abc import Collection
 from typing import Literal, get_args
 
 from msgspec import Struct
+
+from .errors import HoplensError
 
 Layer = Literal["entities", "pos", "dependencies", "constituents", "relations"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 TokenRange = tuple[int, int]
 ROOT = -1
+
+
+def checked_layers(names: Collection[str]) -> list[Layer]:
+    if unknown := [name for name in names if name not in LAYERS]:
+        raise HoplensError(f"There is no layer {unknown[0]!r}. Choose from: {', '.join(LAYERS)}.")
+    return [layer for layer in LAYERS if layer in names]
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

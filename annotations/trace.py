@@ -77,6 +77,7 @@ class Node(Record, frozen=True):
     edges: tuple[tuple[int, int], ...] = ()  # from a place in the parent's members to a place in these
     sentences: tuple[DocumentSentence, ...] = ()  # where text states the hop
     truncated: bool = False  # the hop reaches more entities than were kept
+    values: tuple[tuple[str, str], ...] = ()  # what an operator found for each entity that it weighed
 
 
 class Step(Record, frozen=True):
@@ -107,6 +108,7 @@ class Proposal(Record, frozen=True):
     score: float
     nodes: tuple[str, ...]  # the best that holds it, from each mention that leads to it
     path: tuple[Evidence, ...]
+    link: float = 0.0  # the QA link's log-odds for it, against the best
 
 
 class Pick(Record, frozen=True):
@@ -139,8 +141,11 @@ class Trace(Record, frozen=True):
     answer_type: AnswerType | None = None
     answers: tuple[Answer, ...] = ()
     no_answer: str | None = None  # why there is none
+    operator_inputs: tuple[Evidence, ...] = ()  # in place of a chain, where an operator gave the answer
 
     @property
     def evidence(self) -> list[Evidence]:
-        """The chain, in the order picked."""
-        return [self.pool[pick.evidence] for pick in self.picks if pick.evidence is not None]
+        """The chain, in the order picked; or all that the operators weighed."""
+        return list(self.operator_inputs) or [
+            self.pool[pick.evidence] for pick in self.picks if pick.evidence is not None
+        ]

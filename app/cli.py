@@ -11,6 +11,7 @@ import typer
 
 from ..annotations import HoplensError, Settings, Sources
 from ..annotations.formats import Kind, read_questions
+from ..annotations.sentence import LAYERS
 from .project_file import is_project
 from .startup import keep_torch_out_of_spacy
 from .terminal import score_lines, show, show_json, tell, tell_losses, trace_lines
@@ -56,11 +57,14 @@ def init(
     language: Annotated[str, typer.Option(metavar="CODE", help="Picks the tokenizer.")] = "en",
     encoder: Encoder = None,
     weights: Annotated[Path | None, typer.Option(help="Weights to use in place of the shipped ones.")] = None,
+    spacy: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline to take suggestions from.")
+    ] = None,
 ) -> None:
     """Make a project."""
     from .project import Project
 
-    with Project.create(folder, language, encoder, weights):
+    with Project.create(folder, language, encoder, weights, spacy):
         show(f"Made the project {folder}.")
 
 
@@ -155,25 +159,31 @@ def analyze(
     output: Output,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    layers: Annotated[str, typer.Option(metavar="A,B", help="Layers left out keep the input's labels.")] = ",".join(
+        LAYERS
+    ),
 ) -> None:
     """Pre-label a file of sentences. Given tokens are kept, and given labels ignored."""
-    _report(_project_with_model(context).analyze_file(path, output, format, encoding))
+    _report(_project_with_model(context).analyze_file(path, output, format, encoding, _listed(layers)))
 
 
 @cli.command()
 def train(
     data: Annotated[Path, typer.Option(metavar="DIR", exists=True, file_okay=False, help="The training sets.")],
     output: Output,
-    recipe: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="By default, the shipped one.")
-    ] = None,
+    recipe: Annotated[str, typer.Option(metavar="NAME", help="fast, paper, or a recipe file.")] = "fast",
     encoder: Encoder = None,
     checkpoints: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to save, and resume from.")] = None,
+    start: Annotated[str | None, typer.Option(metavar="WEIGHTS", help='A file to train on from, or "shipped".')] = None,
+    only: Annotated[str, typer.Option(metavar="A,B", help="Train these tasks alone.")] = "",
+    without: Annotated[str, typer.Option(metavar="A,B", help="Leave these tasks out.")] = "",
 ) -> None:
     """Train the model's weights."""
     from ..model import training
 
-    training.train(data, output, recipe, encoder, checkpoints)
+    training.train(
+        data, output, recipe, encoder, checkpoints, start=start, only=_listed(only), without=_listed(without)
+    )
 
 
 def main() -> None:
@@ -196,6 +206,10 @@ def _explained(error: Exception) -> str:
         return f"The project's database failed ({error.__cause__}). {remedy}"
     summary = str(error).partition("\n")[0]
     return f"{summary} ({type(error).__name__}). Set HOPLENS_DEBUG=1 to see where it happened."
+
+
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
 
 
 def _named_folder(context: typer.Context) -> Path | None:

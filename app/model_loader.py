@@ -11,6 +11,7 @@ from .project_file import FILE_NAME, ProjectFile
 
 if TYPE_CHECKING:
     from ..model import Model
+    from ..model.spacy_source import SpacySource
 
 SHIPPED_LANGUAGE = "en"
 
@@ -21,6 +22,7 @@ class ModelLoader:
         self._file = file
         self._lock = Lock()
         self._model: Model | None = None
+        self._spacy: SpacySource | None = None
         self.activity = "Loading the model."  # what loading is busy with, for a page to show
 
     def get(self) -> "Model":
@@ -35,6 +37,21 @@ class ModelLoader:
         self._require_language(self._model.language)
         return self._model
 
+    def suggester(self) -> "Model | SpacySource":
+        if self._file.spacy is None:
+            return self.get()
+        with self._lock:
+            if self._spacy is None:
+                from ..model.spacy_source import SpacySource
+
+                self._spacy = SpacySource(self._folder_or_name(self._file.spacy))
+        if self._spacy.language != self._file.language:
+            raise HoplensError(
+                f"This project's language is {self._file.language!r}, and that of the spaCy pipeline "
+                f"{self._file.spacy} is {self._spacy.language!r}. Name another as `spacy` in {FILE_NAME}."
+            )
+        return self._spacy
+
     def _report(self, activity: str) -> None:
         self.activity = activity
         print(activity, file=sys.stderr)
@@ -42,13 +59,16 @@ class ModelLoader:
     def _encoder(self) -> str | None:
         if from_environment := os.environ.get("HOPLENS_ENCODER"):
             return from_environment
-        if self._file.encoder and (local := self._folder / Path(self._file.encoder).expanduser()).is_dir():
-            return str(local)
-        return self._file.encoder
+        return self._file.encoder and self._folder_or_name(self._file.encoder)
+
+    def _folder_or_name(self, name: str) -> str:
+        local = self._folder / Path(name).expanduser()
+        return str(local) if local.is_dir() else name
 
     def _require_language(self, language: str) -> None:
         if language != self._file.language:
             raise HoplensError(
                 f"Suggestions and answers are off: this project's language is {self._file.language!r} and the "
-                f"model's is {language!r}. To turn them on, name `weights` for that language in {FILE_NAME}."
+                f"model's is {language!r}. To turn them on, name `weights` for that language in {FILE_NAME}, "
+                "or for suggestions alone a `spacy` pipeline."
             )

@@ -1,6 +1,6 @@
 """A project: a folder with a database, and the front to everything that can be done with it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -8,6 +8,7 @@ from sqlalchemy import URL
 
 from ..annotations import HoplensError, Override, Question, Sentence, Settings, Trace
 from ..annotations.formats import Kind
+from ..annotations.sentence import LAYERS
 from ..annotations.tokens import tokenized
 from ..db.database import Database
 from ..db.knowledge import KnowledgeStore
@@ -20,6 +21,7 @@ from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file,
 
 if TYPE_CHECKING:
     from ..model import Model
+    from ..model.spacy_source import SpacySource
 
 DATABASE_NAME = "hoplens.db"
 _DEFAULTS = Settings()
@@ -46,8 +48,12 @@ class Project:
         language: str = SHIPPED_LANGUAGE,
         encoder: str | Path | None = None,
         weights: str | Path | None = None,
+        spacy: str | Path | None = None,
     ) -> Self:
-        """`encoder` is a Hugging Face name or a folder. `weights` replaces the shipped weights."""
+        """`encoder` is a Hugging Face name or a folder. `weights` replaces the shipped weights.
+
+        `spacy` is an installed spaCy pipeline to take suggestions from.
+        """
         folder = Path(folder).absolute()
         if is_project(folder):
             raise HoplensError(f"{folder} is a project already. Use it with -p, or name another folder.")
@@ -55,7 +61,10 @@ class Project:
             tokenized(Sentence("."), language)  # refuses a language that has no tokenizer
         if weights and not Path(weights).is_file():
             raise HoplensError(f"The weights file {weights} does not exist. Name a file that `hoplens train` wrote.")
-        file = ProjectFile(language, encoder=_absolute_if_local(encoder), weights=_absolute_if_local(weights))
+        encoder, weights, spacy = map(_absolute_if_local, (encoder, weights, spacy))
+        file = ProjectFile(language, encoder=encoder, weights=weights, spacy=spacy)
+        if spacy:
+            ModelLoader(folder, file).suggester()  # refuses one that is missing, or of another language
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -85,6 +94,11 @@ class Project:
     def model(self) -> "Model":
         """Loaded on first use."""
         return self._loader.get()
+
+    @property
+    def suggester(self) -> "Model | SpacySource":
+        """What suggests labels in the editor and in `analyze`. Runs always use the model."""
+        return self._loader.suggester()
 
     @property
     def model_activity(self) -> str:
@@ -138,15 +152,20 @@ class Project:
         """Scores over the questions that come with answers."""
         return predicting.evaluate(self, questions, settings)
 
-    def analyze(self, sentences: Iterable[Sentence | str]) -> Iterator[Sentence]:
-        """The model's suggestions. Given tokens are kept; given labels and stored corrections are ignored."""
-        return analyzing.analyze(self, sentences)
+    def analyze(self, sentences: Iterable[Sentence | str], layers: Collection[str] = LAYERS) -> Iterator[Sentence]:
+        """Suggestions in place of the labels of `layers`. Given tokens are kept; stored corrections are ignored."""
+        return analyzing.analyze(self, sentences, layers)
 
     def analyze_file(
-        self, path: str | Path, output: str | Path, format: str | None = None, encoding: str = "utf-8"
+        self,
+        path: str | Path,
+        output: str | Path,
+        format: str | None = None,
+        encoding: str = "utf-8",
+        layers: Collection[str] = LAYERS,
     ) -> exporting.Written:
         """`format` is the input's. The output's follows from its suffix."""
-        return analyzing.analyze_file(self, Path(path), Path(output), format, encoding)
+        return analyzing.analyze_file(self, Path(path), Path(output), format, encoding, layers)
 
 
 def _absolute_if_local(name: str | Path | None) -> str | None:

@@ -20,6 +20,7 @@ class ProjectFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     annotator: Name = "me"  # whose corrections are made and used
     encoder: Name | None = None  # a Hugging Face name or a folder
     weights: Name | None = None
+    spacy: Name | None = None  # a spaCy pipeline that suggests labels in place of the model
 
 
 def is_project(folder: Path) -> bool:

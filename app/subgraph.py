@@ -26,11 +26,13 @@ class _Drawing:
         from pyvis.network import Network  # it imports IPython, which a page need not wait for until it draws
 
         self.network = Network(directed=True)  # an undirected one drops parallel edges
-        self._answers = {answer.entity for answer in trace.answers}
-        best = next((p for p in trace.proposals if trace.answers and p.entity == trace.answers[0].entity), None)
+        self._answers = {answer.text for answer in trace.answers if trace.answer_type == "entity"}
+        best = next((p for p in trace.proposals if trace.answers and p.entity == trace.answers[0].text), None)
+        best = best if self._answers else None
+        self._answer_ends, self._is_computed = best.nodes if best else (), bool(trace.operator_inputs)
         parents = {node.id: node.parent for step in trace.steps for node in step.nodes}
         self._answer_path: set[str] = set()
-        for node_id in best.nodes if best else ():
+        for node_id in self._answer_ends:
             while node_id:
                 self._answer_path.add(node_id)
                 node_id = parents[node_id]
@@ -41,16 +43,30 @@ class _Drawing:
 
     def add(self, node: Node, step: int) -> None:
         self._depth[node.id] = self._depth[node.parent] + 1
-        if len(node.members) > MAX_SINGLE_NODES:
-            label = f"{len(node.members):,}{'+' * node.truncated} entities:\n{node.members[0][:MAX_SAMPLE]}…"
-            self._add_node(f"group {node.id}", label, "group", node, step, bool(self._answers & set(node.members)))
-            self._drawn_as[node.id] = [f"group {node.id}"] * len(node.members)
+        operator = node.hop if node.hop and node.hop.operator else None
+        if operator or len(node.members) > MAX_SINGLE_NODES:
+            key, is_answer = f"group {node.id}", bool(self._answers & set(node.members))
+            if operator:  # it keeps some of what is drawn already, so only its own path marks it as the answer
+                self._add_node(key, _outcome(node), "operator", node, step, is_answer and node.id in self._answer_ends)
+            else:
+                self._add_node(key, _sample(node), "group", node, step, is_answer and not self._is_computed)
+            self._drawn_as[node.id] = [key] * len(node.members)
         else:
             self._drawn_as[node.id] = [f"entity {member}" for member in node.members]
             for key, member in zip(self._drawn_as[node.id], node.members, strict=True):
                 kind = "entity" if node.parent else "start"
-                self._add_node(key, _shortened(member), kind, node, step, member in self._answers)
-        if node.parent and node.hop:
+                self._add_node(
+                    key,
+                    _shortened(member),
+                    kind,
+                    node,
+                    step,
+                    member in self._answers and (node.id in self._answer_ends or not self._is_computed),
+                )
+        if node.parent and operator:
+            for source in dict.fromkeys(self._drawn_as[node.parent] or [f"group {node.parent}"]):
+                self._add_edge(source, f"group {node.id}", operator.text, node, step)
+        elif node.parent and node.hop:
             for source, target in node.edges:
                 ends = self._drawn_as[node.parent][source], self._drawn_as[node.id][target]
                 head, tail = ends[::-1] if node.hop.inverse else ends
@@ -78,6 +94,14 @@ class _Drawing:
             )  # fmt: skip
             parallel[head, relation] = self.network.edges[-1]
         parallel[head, relation]["answer"] |= node.id in self._answer_path
+
+
+def _sample(node: Node) -> str:
+    return f"{len(node.members):,}{'+' * node.truncated} entities:\n{node.members[0][:MAX_SAMPLE]}…"
+
+
+def _outcome(node: Node) -> str:
+    return _sample(node) if len(node.members) > 2 else _shortened(", ".join(node.members)) or "none"
 
 
 def _shortened(label: str) -> str:

@@ -12,6 +12,7 @@ from ..annotations.trace import Node
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MEMBERS_SHOWN = 4
+_EVIDENCE_SHOWN = 10
 
 
 def show(line: str) -> None:
@@ -44,9 +45,11 @@ def trace_lines(trace: Trace) -> Iterator[str]:
         yield f"No answer. {trace.no_answer or ''}".rstrip()
     if trace.evidence:
         yield from ("", "Evidence")
-    for number, evidence in enumerate(trace.evidence, 1):
+    for number, evidence in enumerate(trace.evidence[:_EVIDENCE_SHOWN], 1):
         cited = evidence.sentence
         yield f"  {number}. {evidence.text}" + (f"  [{cited.title}, sentence {cited.position}]" if cited else "")
+    if (more := len(trace.evidence) - _EVIDENCE_SHOWN) > 0:
+        yield f"  and {more:,} more, which --json lists"
     if any(step.nodes for step in trace.steps):
         yield from ("", "Steps")
     for number, step in enumerate(trace.steps):
@@ -62,6 +65,8 @@ def _reached(node: Node) -> str:
     members = ", ".join(node.members[:_MEMBERS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
     if node.hop is None:
         return members
+    if node.hop.operator:
+        return f"[{node.hop.text}] {members or 'none'}"
     return f"<-{node.hop.relation}- {members}" if node.hop.inverse else f"-{node.hop.relation}-> {members}"
 
 

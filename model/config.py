@@ -1,20 +1,31 @@
 """What a weights file says about itself."""
 
 from ..annotations.labels import DEPENDENCY_LABELS, ENTITY_LABELS, FEATURES, POS_TAGS, RELATION_LABELS
-from ..annotations.sentence import Record
+from ..annotations.sentence import Layer, Record
 
 DEFAULT_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# What one span can be: a phrase or, outermost first, a stack of phrases over the same words.
+PHRASE_STACKS = (
+    "NP", "VP", "PP", "S", "SBAR", "ADVP", "ADJP", "WHNP", "NML", "INTJ", "SQ", "WHADVP", "PRT", "FRAG", "QP", "SBARQ",
+    "SINV", "WHPP", "CONJP", "UCP", "PRN", "LST", "NAC", "RRC", "WHADJP", "NX", "X", "S VP", "SBAR S", "SBAR S VP",
+    "PRN S", "S ADJP", "S NP", "NP QP", "NP ADJP", "SQ VP", "SBAR SINV", "FRAG NP",
+)  # fmt: skip
 
 
 class ModelConfig(Record, frozen=True, omit_defaults=False):
     encoder: str = DEFAULT_ENCODER
     language: str = "en"
     width: int = 192  # of the heads' vectors
+    analysis_layers: int = 4  # how many of the encoder's lower layers the analysis runs
+    dropout: float = 0.1  # in the heads
+    encoder_dropout: float = 0.0  # on a CPU it costs a third of the time
     pos_tags: tuple[str, ...] = POS_TAGS
     features: tuple[str, ...] = FEATURES
     entity_labels: tuple[str, ...] = ENTITY_LABELS
     dependency_labels: tuple[str, ...] = DEPENDENCY_LABELS
     relation_labels: tuple[str, ...] = RELATION_LABELS
+    phrase_stacks: tuple[str, ...] = PHRASE_STACKS
+    calibration: dict[Layer, tuple[float, float]] = {}  # slope and offset on a confidence's log-odds
 
     @property
     def entity_tags(self) -> int:

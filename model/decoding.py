@@ -47,8 +47,8 @@ def best_tree(arcs: np.ndarray) -> np.ndarray:
     """Each word's head in the best tree with one root. In `arcs[word, head]` and the result, head 0 is the root."""
     scores = np.vstack([np.full(arcs.shape[1], -np.inf), arcs])
     np.fill_diagonal(scores, -np.inf)
-    heads = scores.argmax(1)
-    if (heads[1:] == 0).sum() != 1 or _cycle(heads):
+    heads = _chu_liu_edmonds(scores)
+    if np.count_nonzero(heads[1:]) != len(arcs) - 1:
         scores[:, 0] -= np.ptp(arcs) * len(arcs) + 1  # so dear that no tree pays for it twice
         heads = _chu_liu_edmonds(scores)
     return heads[1:]
@@ -72,12 +72,17 @@ def _chu_liu_edmonds(scores: np.ndarray) -> np.ndarray:
     cycle = np.array(_cycle(heads))
     if not len(cycle):
         return heads
-    rest = np.setdiff1d(np.arange(len(heads)), cycle)
-    entering = scores[np.ix_(cycle, rest)] - scores[cycle, heads[cycle]][:, None]
-    leaving = scores[np.ix_(rest, cycle)]
-    contracted = np.block([[scores[np.ix_(rest, rest)], leaving.max(1)[:, None]], [entering.max(0), -np.inf]])
-    *outer, cycle_head = _chu_liu_edmonds(contracted)
-    for place, head in enumerate(outer):
-        heads[rest[place]] = cycle[leaving[place].argmax()] if head == len(rest) else rest[head]
+    rest = np.delete(np.arange(len(heads)), cycle)
+    entering = scores[cycle[:, None], rest] - scores[cycle, heads[cycle]][:, None]
+    leaving = scores[rest[:, None], cycle]
+    contracted = np.full((len(rest) + 1, len(rest) + 1), -np.inf)  # the cycle is the last node
+    contracted[:-1, :-1], contracted[:-1, -1], contracted[-1, :-1] = (
+        scores[rest[:, None], rest],
+        leaving.max(1),
+        entering.max(0),
+    )
+    inner = _chu_liu_edmonds(contracted)
+    outer, cycle_head = inner[:-1], inner[-1]
+    heads[rest] = np.where(outer == len(rest), cycle[leaving.argmax(1)], rest[outer % len(rest)])
     heads[cycle[entering[:, cycle_head].argmax()]] = rest[cycle_head]
     return heads

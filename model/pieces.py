@@ -1,6 +1,6 @@
 """From words to the encoder's padded input, the same way in training and in use."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Vectors = TypeVar("Vectors", np.ndarray, "Tensor")
 MAX_PIECES_PER_WORD = 12  # more says nothing new, and one URL would fill a window
 PIECES_PER_BATCH = 1024  # small batches pad less, and a CPU gains nothing from larger ones
+PIECES_PER_CORE = 384  # the same, where each core runs batches of its own
 
 
 class View(IntEnum):
@@ -36,15 +37,16 @@ class SpecialPieces(Record, frozen=True):
 
 
 class EncoderInput(NamedTuple):
-    """One or two segments of words. `None` stands for the mask."""
+    """Up to three segments of words. `None` stands for the mask."""
 
     first: Sequence[str | None]
     second: Sequence[str] = ()
+    third: Sequence[str] = ()
 
     @property
     def size(self) -> int:
         """How many vectors come back: the start token's, then one a word."""
-        return 1 + len(self.first) + len(self.second)
+        return 1 + len(self.first) + len(self.second) + len(self.third)
 
 
 class Pieces:
@@ -78,21 +80,26 @@ class Pieces:
         return [*ranges, (start, len(words))]
 
     def encode(
-        self, inputs: Sequence[EncoderInput], view: View, encoder: Callable[[dict[str, np.ndarray]], Sequence[Vectors]]
+        self,
+        inputs: Sequence[EncoderInput],
+        encoder: Callable[[dict[str, np.ndarray]], Sequence[Vectors]],
+        each: Callable[..., Iterable[Sequence[Vectors]]] = map,
+        budget: int = PIECES_PER_BATCH,
     ) -> tuple[list[Vectors], list[Vectors]]:
         """Runs inputs of like length together. For each, its unpadded vectors in context and out of context."""
         rows = [self._row(encoder_input) for encoder_input in inputs]
         in_context, alone = {}, {}
-        for places in by_length([len(row["pieces"]) for row in rows], PIECES_PER_BATCH):
-            arrays = {name: padded([np.array(rows[place][name]) for place in places]) for name in rows[0]}
-            for place, first, second in zip(places, *encoder(arrays | {"view": np.array([view])}), strict=True):
+        groups = list(by_length([len(row["pieces"]) for row in rows], budget))
+        batches = [{name: _padded_ids([rows[place][name] for place in group]) for name in rows[0]} for group in groups]
+        for places, encoded in zip(groups, each(encoder, batches), strict=True):
+            for place, first, second in zip(places, *encoded, strict=True):
                 in_context[place], alone[place] = first[: inputs[place].size], second[: inputs[place].size]
         order = range(len(inputs))
         return [in_context[place] for place in order], [alone[place] for place in order]
 
     def _row(self, encoder_input: EncoderInput) -> dict[str, list[int]]:
         pieces, segments, firsts, lasts = [self.special.start], [0], [0], [0]
-        for words, segment in zip(encoder_input, (0, self.special.second_segment), strict=True):
+        for words, segment in zip(encoder_input, (0, *2 * [self.special.second_segment]), strict=True):
             for word in words:
                 firsts.append(len(pieces))
                 pieces += self.of_word(word)
@@ -116,6 +123,11 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         filled += lengths[place]
     if group:
         yield group
+
+
+def _padded_ids(rows: Sequence[list[int]]) -> np.ndarray:
+    width = max(map(len, rows))
+    return np.array([row + [0] * (width - len(row)) for row in rows])
 
 
 def padded(rows: Sequence[np.ndarray], fill: float = 0) -> np.ndarray:

@@ -12,20 +12,28 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
-    """Means in per cent. A question with evidence sentences is scored as reading, any other as a set of entities."""
+    """Means: in per cent, but for the subgraph's size.
+
+    A question with evidence sentences is scored as reading, any other as a set of entities.
+    """
     columns = defaultdict(list)
     for question, trace in pairs:
         if question.answers:
             scores = _reading_scores(question, trace) if question.evidence_sentences else _set_scores(question, trace)
             for name, value in scores.items():
                 columns[name].append(value)
-    return {name: round(100 * mean(values), 1) for name, values in sorted(columns.items())}
+    return {
+        name: round(mean(values) * (1 if name == "subgraph_entities" else 100), 1)
+        for name, values in sorted(columns.items())
+    }
 
 
 def _set_scores(question: Question, trace: Trace) -> dict[str, float]:
     said, wanted = [answer.text.casefold() for answer in trace.answers], {a.casefold() for a in question.answers}
     first_is_right = float(bool(said) and said[0] in wanted)
     scores = {"p_at_1": first_is_right, "answer_set_f1": _f1(*_precision_recall(set(said), wanted))}
+    subgraph = {member.casefold() for step in trace.steps for node in step.nodes for member in node.members}
+    scores |= {"answer_recall": len(subgraph & wanted) / len(wanted), "subgraph_entities": len(subgraph)}
     return scores | ({f"p_at_1 {question.kind}": first_is_right} if question.kind else {})
 
 

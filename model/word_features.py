@@ -8,7 +8,10 @@ import numpy as np
 from ..annotations import Sentence, TokenRange
 
 SHAPES = 7
-MAX_PAIR_DISTANCE = 8  # in spans; it keeps the pairs of a long sentence linear in its length
+# In spans between them. They keep the pairs of a long sentence linear in its length.
+MAX_PAIR_DISTANCE, MAX_ENTITY_PAIR_DISTANCE = 5, 16
+QUESTION_WORDS = frozenset(("what", "which", "who", "whom", "whose", "where", "when", "why", "how"))
+AUXILIARIES = frozenset(("is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "can"))
 MAX_NAME_WORDS = 12
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
@@ -30,6 +33,8 @@ def shapes(words: Sequence[str]) -> np.ndarray:
 
 def name_words(name: str) -> list[str]:
     """The words of a relation's name. Of a dotted or URL-like name, only the last part names the relation."""
+    if not name:
+        return ["these"]  # what an operator without a relation works on
     last_part = name if " " in name else re.split(r"[./#:]|__", name.strip("./#:_"))[-1]
     return _WORD.findall(_CAMEL_CASE.sub(" ", last_part))[:MAX_NAME_WORDS] or [name]
 
@@ -48,13 +53,29 @@ def relation_ends(sentence: Sentence) -> list[TokenRange]:
     return sorted(ends)
 
 
-def nearby_pairs(spans: int) -> list[tuple[int, int]]:
-    return [
-        (head, tail)
-        for head in range(spans)
-        for tail in range(max(0, head - MAX_PAIR_DISTANCE), min(spans, head + MAX_PAIR_DISTANCE + 1))
-        if head != tail
-    ]
+def relation_candidates(sentence: Sentence, entity_labels: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The ends, each as its start, end and kind; and the pairs of ends that are near enough to be related.
+
+    Kind 0 is a common noun, 1 an entity of an unknown type, and the rest follow `entity_labels`.
+    """
+    kinds = {label: 2 + place for place, label in enumerate(entity_labels)}
+    kind_at = {entity.range: kinds.get(entity.label, 1) for entity in sentence.entities}
+    ends = np.array([(*end, kind_at.get(end, 0)) for end in relation_ends(sentence)], np.int64).reshape(-1, 3)
+    places, is_entity = np.arange(len(ends)), ends[:, 2] > 0
+    among_entities = is_entity.cumsum()
+    near = abs(places[:, None] - places) <= MAX_PAIR_DISTANCE
+    near |= is_entity[:, None] & is_entity & (abs(among_entities[:, None] - among_entities) <= MAX_ENTITY_PAIR_DISTANCE)
+    return ends, np.argwhere(near & (places[:, None] != places))
+
+
+def question_word(words: Sequence[str]) -> int | None:
+    """Where a question plainly asks: by its first two words, or else by its only wh-word, near the end."""
+    lowered = [word.lower() for word in words]
+    places = [index for index, word in enumerate(lowered) if word in QUESTION_WORDS]
+    if places and places[0] < 2:
+        return places[0]
+    in_place = len(places) == 1 and lowered[places[0]] in ("what", "which") and places[0] >= len(words) - 4
+    return places[0] if in_place and lowered[0] not in AUXILIARIES else None
 
 
 def with_topic_masked(words: Sequence[str], mention: TokenRange) -> list[str | None]:

@@ -51,7 +51,7 @@ def tiny_weights(tiny_encoder, tmp_path_factory):
 
     torch.manual_seed(0)
     path = tmp_path_factory.mktemp("tiny-weights") / "tiny.safetensors"
-    Network(ModelConfig(encoder=str(tiny_encoder), width=24), tiny_encoder).save(path)
+    Network(ModelConfig(encoder=str(tiny_encoder), width=24, analysis_layers=1), tiny_encoder).save(path)
     return path
 
 
@@ -67,3 +67,25 @@ def shipped_model():
     from hoplens.model import load_model
 
     return load_model()
+
+
+@pytest.fixture(scope="session")
+def spacy_pipeline(tmp_path_factory):
+    """A folder with a spaCy pipeline that has learnt one sentence by heart, in the style of spaCy's English ones."""
+    import spacy
+    from spacy.training import Example
+
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("morphologizer")
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    gold = {
+        "pos": ["PROPN", "VERB", "ADP", "PROPN"], "heads": [1, 1, 1, 2], "deps": ["nsubj", "ROOT", "prep", "pobj"]
+    }  # fmt: skip
+    examples = [Example.from_dict(nlp.make_doc("Imre lives in Avel"), gold)]
+    nlp.initialize(lambda: examples)
+    for _ in range(30):
+        nlp.update(examples)
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Avel"}])
+    nlp.to_disk(folder := tmp_path_factory.mktemp("spacy-pipeline"))
+    return folder

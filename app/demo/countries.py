@@ -57,6 +57,7 @@ def _values(code: str, country: Country) -> dict[str, list[str]]:
         continent = "South America" if subregion == "South America" else "North America"
     languages = (language.partition("_")[0] for language in get_official_languages(code, de_facto=True))
     values = {
+        "instance of": ["country"],
         "capital": capital if isinstance(capital, list) else [capital],
         "continent": [continent],
         "subregion": [subregion] if subregion != continent else [],

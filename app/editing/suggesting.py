@@ -1,5 +1,6 @@
 """The model's suggestions, for the layers that a sentence lacks."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ...annotations import Layer, Sentence
@@ -17,12 +18,15 @@ def wants_suggestions(sentence: Sentence) -> bool:
 
 def with_suggestions(project: Project, sentences: Sequence[Sentence]) -> list[Sentence]:
     """The sentences must have tokens. Waits for the model, and raises `HoplensError` if there is none."""
-    suggested = iter(list(project.analyze(filter(wants_suggestions, sentences))))
-    label_sets = project.labels.sets.all()
-    return [
-        completed(sentence, in_project_terms(next(suggested), label_sets)) if wants_suggestions(sentence) else sentence
-        for sentence in sentences
-    ]
+    lacking: dict[frozenset[Layer], list[int]] = defaultdict(list)
+    for place, sentence in enumerate(sentences):
+        if wants_suggestions(sentence):
+            lacking[frozenset(absent_layers(sentence))].append(place)
+    label_sets, filled = project.labels.sets.all(), list(sentences)
+    for layers, places in lacking.items():  # so that suggested relations join the entities that a person has marked
+        for place, suggested in zip(places, project.analyze([sentences[p] for p in places], layers), strict=True):
+            filled[place] = completed(sentences[place], in_project_terms(suggested, label_sets))
+    return filled
 
 
 def in_project_terms(suggested: Sentence, label_sets: dict[Layer, LabelSet]) -> Sentence:

@@ -60,4 +60,5 @@ def _listen(port: int | None) -> socket.socket:
 
 def _load_model(project: Project) -> None:
     with suppress(HoplensError):  # the page that needs the model asks again, and shows the reason
+        project.suggester.analyze([])
         project.load_model()

@@ -31,10 +31,14 @@ class Coverage:
             if path.parent is None:
                 reached = {self.queues.item_at[path.link.mention]} if path.link.mention else set()
             else:
-                reached = set(self.named_by(path.parent))
+                reached: set[int | None] = set(self.named_by(path.parent))
                 fresh = [match for match in self.matches(path) if match.entry not in reached | self.queues.asking]
                 reached |= {match.entry for match in fresh if match.score >= ENOUGH * fresh[0].score}
-            self._named[path] = frozenset(reached)
+                if path.condition:
+                    reached |= {
+                        self.queues.item_of_token[i] for i in range(*path.condition.tokens)
+                    } - self.queues.asking
+            self._named[path] = frozenset(item for item in reached if item is not None)
         return self._named[path]
 
     def of(self, path: Path, threshold: float) -> frozenset[int]:

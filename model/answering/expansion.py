@@ -4,12 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 
 from ...annotations import RunInputs, Sentence
-from ...annotations.trace import Candidate, Gain, Link, Node, Step, StopReason, Verdict
+from ...annotations.trace import Candidate, Gain, Node, Step, StopReason, Verdict
 from ..runtime.model import Model
+from .conditions import Condition, Start
 from .coverage import Coverage
 from .paths import Path, PathTree
 from .queues import Queues
-from .retrieval import MAX_FACTS, Retriever
+from .retrieval import Retriever
 
 MAX_SINGLE_ITEMS = 6  # a larger group is one item of the object queue
 MAX_SENTENCES_QUEUED = 2  # of one hop
@@ -18,14 +19,15 @@ MAX_GAINLESS_KEPT = 25  # candidates of one step in the trace
 
 class Expansion:
     def __init__(
-        self, question: Sentence, links: Sequence[Link], inputs: RunInputs, model: Model, retriever: Retriever
-    ) -> None:
+        self, question: Sentence, starts: Sequence[Start], conditions: Sequence[Condition], inputs: RunInputs,
+        model: Model, retriever: Retriever,
+    ) -> None:  # fmt: skip
         self.settings, self.retriever = inputs.settings, retriever
         self.forced = {override.candidate for override in inputs.overrides if override.action == "force"}
         banned = frozenset(override.candidate for override in inputs.overrides if override.action == "ban")
-        self.queues = Queues(question, [link.mention for link in links if link.mention], self.settings)
+        self.queues = Queues(question, [link.mention for link, _ in starts if link.mention], self.settings)
         self.coverage = Coverage(self.queues)
-        self.tree = PathTree(question, links, model, retriever, self.settings.max_hops, banned)
+        self.tree = PathTree(question, starts, conditions, model, retriever, self.settings.max_hops, banned)
         self.visited: list[Path] = []
         self.stop_reason: StopReason | None = None
         self._chance = random.Random(self.settings.seed)
@@ -95,7 +97,10 @@ class Expansion:
         queues, members = self.queues, path.members
         if path.parent is None:
             item = queues.item_at[path.link.mention] if path.link.mention else queues.add_item(path.link.entity)
-            self._item_of[path] = {path.link.entity: item}
+            self._item_of[path] = dict.fromkeys(members, item)
+            return {item}
+        if path.condition:
+            self._item_of[path] = dict.fromkeys(members, item := queues.add_item(path.hops[-1].text))
             return {item}
         if len(members) > MAX_SINGLE_ITEMS:
             items = dict.fromkeys(members, queues.add_item(f"{members[0]} and {len(members) - 1:,} more"))
@@ -113,7 +118,9 @@ def _node(path: Path) -> Node:
     if path.parent is None:
         return Node(path.id, tuple(path.members))
     sentences = dict.fromkeys(edge.evidence.sentence for edge in path.edges if edge.evidence.sentence)
-    truncated = len(path.edges) >= MAX_FACTS - 1  # one may have led back to the start
     sources, targets = ({member: place for place, member in enumerate(p.members)} for p in (path.parent, path))
     edges = dict.fromkeys((sources[edge.source], targets[edge.target]) for edge in path.edges)
-    return Node(path.id, tuple(path.members), path.parent.id, path.hops[-1], tuple(edges), tuple(sentences), truncated)
+    return Node(
+        path.id, tuple(path.members), path.parent.id, path.hops[-1], tuple(edges), tuple(sentences), path.truncated,
+        tuple(path.values.items()),
+    )  # fmt: skip

@@ -1,6 +1,8 @@
 """Ties a question's mentions to entities."""
 
-from collections.abc import Mapping, Sequence
+import re
+import string
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,6 +13,8 @@ from ..pool_features import bare_title
 
 MAX_NAME_TOKENS = 16
 MAX_LINKS = 5
+MIN_TYPO_LETTERS, MAX_TYPO_LETTERS = 5, 60
+LETTERS = string.ascii_lowercase + " "
 CONTENT_TAGS = ("NOUN", "PROPN", "NUM", "ADJ", "X")
 CONVINCING = 0.65
 LESS_LIKELY = 0.3  # the score of a link that a better-spelt or more name-like one rivals
@@ -31,6 +35,31 @@ def known_names(sentence: Sentence, knowledge: Knowledge) -> dict[TokenRange, li
         for (start, end), key in keys.items()
         if key in named and ((is_word[start] and is_word[end - 1]) or sentence.text_of((start, end)) in named[key])
     }
+
+
+def misspelt_names(sentence: Sentence, names: Names, knowledge: Knowledge) -> dict[TokenRange, list[str]]:
+    """Each unknown entity span that is one slip of the finger from just one known name.
+
+    The first letter and all digits must be right: Gambia is no misspelling of Zambia, nor Apollo 12 of Apollo 11.
+    """
+    found = {}
+    for span in sentence.entities:
+        key = name_key(sentence.text_of(span.range))
+        is_known = any(2 * _overlap(span.range, tokens) > 1 for tokens in names)
+        if not is_known and span.label not in ("TIME", "NUM") and MIN_TYPO_LETTERS <= len(key) <= MAX_TYPO_LETTERS:
+            near = knowledge.entities_named(set(_slips(key)))
+            if len(near) == 1:
+                (found[span.range],) = near.values()
+    return found
+
+
+def _slips(key: str) -> Iterator[str]:
+    for place in range(1, len(key) + 1):
+        before, after = key[:place], key[place:]
+        yield from (before + letter + after for letter in LETTERS)
+        if after and not after[0].isdigit():
+            yield from (before + letter + after[1:] for letter in ("", *LETTERS))
+            yield before + after[1:2] + after[0] + after[2:]
 
 
 def fitted_to_names(sentence: Sentence, names: Names, only_marked: bool) -> Sentence:
@@ -87,6 +116,20 @@ def links_of(sentence: Sentence, names: Names) -> list[Link]:
                     score = LESS_LIKELY ** (weak + (inexact and not text.islower()))
                     links.setdefault(entity, Link(entity, span.range, score))
     return sorted(links.values(), key=lambda link: -link.score)[:MAX_LINKS]
+
+
+def is_common_noun(sentence: Sentence, link: Link) -> bool:
+    return bool(link.mention) and all(token.pos == "NOUN" for token in sentence.tokens[slice(*link.mention)])
+
+
+def class_links(sentence: Sentence, knowledge: Knowledge) -> list[Link]:
+    """The first noun that names an entity, as it stands or in the singular: "towns" may mean the class *town*."""
+    for index, (word, token) in enumerate(zip(map(name_key, sentence.words), sentence.tokens, strict=True)):
+        if token.pos == "NOUN":
+            keys = [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
+            if named := knowledge.entities_named(keys):
+                return [Link(entity, (index, index + 1), 1.0) for entity in named[min(named, key=keys.index)]]
+    return []
 
 
 def given_links(sentence: Sentence, topics: Sequence[str], names: Names, knowledge: Knowledge) -> list[Link]:

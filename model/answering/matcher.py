@@ -7,6 +7,7 @@ import numpy as np
 
 from ...annotations import Hop, Sentence, TokenRange
 from ..decoding import softmax
+from ..operators import OPERATORS
 from ..pieces import EncoderInput, View, padded
 from ..runtime.model import Model
 from ..word_features import with_topic_masked
@@ -43,7 +44,7 @@ class Matcher:
         names = {name: place for place, name in enumerate(dict.fromkeys(hop.relation for hop in hops))}
         vectors = self.model.name_vectors(list(names) or ["none"])
         mask = np.ones((1, len(self.words)), np.float32)
-        words, matches, hop_vectors, first_state = self.model.heads["name_matcher"](
+        words, matches, asks, hop_vectors, operator_vectors, first_state = self.model.heads["name_matcher"](
             words=self.words[None],
             plain_words=self.plain_words[None],
             mask=mask,
@@ -53,21 +54,22 @@ class Matcher:
             name_mask=padded([np.ones(len(name.alone), np.float32) for name in vectors]),
         )
         state, used = memory or PathMemory(first_state[0], 0 * mask[0])
-        scores, pointer = self.model.heads["hop_scorer"](
-            words=words, mask=mask, matches=matches, hops=hop_vectors, state=state[None], used=used[None]
+        scores, endings, pointer = self.model.heads["hop_scorer"](
+            words=words, mask=mask, matches=matches, asks=asks, hops=hop_vectors, state=state[None], used=used[None]
         )
         columns = [names[hop.relation] + len(names) * hop.inverse for hop in hops]
-        weighted = scores[0, columns] + np.log(list(hops.values()))
-        ending = scores[0, -2] if memory else -np.inf
-        *probabilities, ends_here, _ = softmax(np.array([*weighted, ending, scores[0, -1]], float)).tolist()
+        operators = [OPERATORS.index(hop.operator) for hop in hops]
+        weighted = scores[0, operators, columns] + np.log(list(hops.values()))
+        ending = endings[0, 0] if memory else -np.inf
+        *probabilities, ends_here, _ = softmax(np.array([*weighted, ending, endings[0, 1]], float)).tolist()
         if not hops:
             return [], ends_here
 
         states, spreads = self.model.heads["path_state"](
             words=words,
             pointer=pointer,
-            match=matches[0].T[columns],
-            hop=hop_vectors[columns],
+            match=matches[0].T[columns] + asks[0].T[operators],
+            hop=hop_vectors[columns] + operator_vectors[operators],
             state=np.tile(state, (len(hops), 1)),
         )
         on_tokens = np.zeros((len(hops), self.length))

@@ -1,16 +1,22 @@
 """The tree of relation paths from the linked entities, grown only where a path is plausible."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
-from ...annotations import Hop, Sentence
+from ...annotations import Evidence, Hop, Sentence, name_key
 from ...annotations.trace import Link
 from ..runtime.model import Model
+from ..word_features import name_words
+from .conditions import Condition, Start
 from .matcher import Matcher, PathMemory
-from .retrieval import Edge, Retriever
+from .operators import Group
+from .retrieval import MAX_FACTS, Edge, Retriever
 
 PLAUSIBLE = 0.08  # of the best path's probability
 HOPELESS = 0.001
@@ -35,11 +41,23 @@ class Path:
     members: list[str] = field(default_factory=list)
     children: list["Path"] = field(default_factory=list)
     ending: float = 0.0  # the probability that this is the whole path
+    truncated: bool = False  # some hop on the way reached more than was kept
+    group: Group | None = None
+    unmet: tuple[Condition, ...] = ()
+    avoidable: frozenset[Condition] = frozenset()  # those that some step on the way could have met
+    # Of a path whose last step is an operator:
+    condition: Condition | None = None
+    inputs: list[Evidence] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def id(self) -> str:
         """Quoted, so that no two paths share one whatever their names hold."""
-        return " ".join([repr(self.link.entity), *(f"{'<' if h.inverse else '>'}{h.relation!r}" for h in self.hops)])
+        if self.parent is None:
+            return repr(self.link.entity)
+        hop = self.hops[-1]
+        test = f"[{hop.operator} {hop.operand!r}]" if hop.operator else ""
+        return f"{self.parent.id} {'<' if hop.inverse else '>'}{hop.relation!r}{test}"
 
     @property
     def outlook(self) -> float:
@@ -57,12 +75,15 @@ class Path:
 
 class PathTree:
     def __init__(
-        self, question: Sentence, links: Sequence[Link], model: Model, retriever: Retriever, max_hops: int,
-        banned: frozenset[str],
+        self, question: Sentence, starts: Sequence[Start], conditions: Sequence[Condition], model: Model,
+        retriever: Retriever, max_hops: int, banned: frozenset[str],
     ) -> None:  # fmt: skip
-        self.retriever, self.max_hops, self.banned = retriever, max_hops, banned
-        matchers = {mention: Matcher(model, question, mention) for mention in {link.mention for link in links}}
-        self.starts = [Path(link, matchers[link.mention], link.score, members=[link.entity]) for link in links]
+        self.question, self.retriever, self.max_hops, self.banned = question, retriever, max_hops, banned
+        matchers = {mention: Matcher(model, question, mention) for mention in {start.link.mention for start in starts}}
+        self.starts = [
+            Path(link, matchers[link.mention], link.score, members=list(members), unmet=_besides(link, conditions))
+            for link, members in starts
+        ]
         self._opened = 0
 
     @property
@@ -76,20 +97,73 @@ class PathTree:
         path.opened = True
         self._opened += 1
         if path.parent:
-            edges = self.retriever.follow(path.parent.members, path.hops[-1])
-            # "Who else acted with X" does not mean X. Only where nothing else is reached may a path return.
-            path.edges = [edge for edge in edges if edge.target != path.link.entity] or edges
-            path.members = list(dict.fromkeys(edge.target for edge in path.edges))
+            self._reach(path, path.parent)
+        if path.hops and path.hops[-1].operator == "count":
+            path.ending = path.probability * _slack(path)
+            return
         hops = self.retriever.hops_from(path.members)
-        scored, ends_here = path.matcher.score(path.memory, hops)
-        path.ending = path.probability * ends_here
-        if len(path.hops) < self.max_hops:
-            for hop, (probability, spread, memory) in zip(hops, scored, strict=True):
+        path.group = Group(path.members, list(hops), self.retriever)
+        may_go_on = sum(not hop.operator for hop in path.hops) < self.max_hops
+        offers = self._offers(path, path.group)
+        if len(path.members) != 1:
+            path.avoidable |= {condition for conditions in offers.values() for condition in conditions}
+        # A lone entity is its own largest, so a word such as "highest" more likely names a relation.
+        weights = hops | dict.fromkeys(offers, 0.1 if len(path.members) == 1 else 1.0)
+        scored, ends_here = path.matcher.score(path.memory, weights)
+        path.ending = path.probability * ends_here * _slack(path)
+        for hop, (probability, spread, memory) in zip(weights, scored, strict=True):
+            if may_go_on or hop.operator:
                 child = Path(
                     path.link, path.matcher, path.probability * probability, path, (*path.hops, hop), spread, memory
                 )
+                self._meet(child, path, offers.get(hop, ()))
                 child.banned = child.id in self.banned
                 path.children.append(child)
+
+    def _reach(self, path: Path, parent: Path) -> None:
+        if path.condition and parent.group:
+            path.edges, path.inputs, path.values = parent.group.outcome(path.hops[-1], path.condition)
+        else:
+            edges = self.retriever.follow(parent.members, path.hops[-1])
+            path.truncated = parent.truncated or len(edges) >= MAX_FACTS
+            # "Who else acted with X" does not mean X. Only where nothing else is reached may a path return.
+            path.edges = [edge for edge in edges if edge.target != path.link.entity] or edges
+        path.members = list(dict.fromkeys(edge.target for edge in path.edges))
+        if path.hops[-1].operator == "count":
+            path.members = [str(len(parent.members))]
+        elif len(path.members) == 1:  # another mention that the path has come to is no filter
+            path.unmet = tuple(c for c in path.unmet if c.kind != "intersection" or path.members[0] not in c.operands)
+
+    def _offers(self, path: Path, group: Group) -> dict[Hop, list[Condition]]:
+        """None on part of a hub: its largest or its count would be wrong."""
+        offers = defaultdict(list)
+        if not path.truncated and (path.parent or len(path.members) > 1):
+            for condition in path.unmet:
+                for hop in group.offers(condition):
+                    offers[hop].append(condition)
+        return offers
+
+    def _meet(self, child: Path, parent: Path, conditions: Sequence[Condition]) -> None:
+        """An operator meets the condition nearest to the words that named it. A relation meets those that it spells."""
+        hop, child.avoidable = child.hops[-1], parent.avoidable
+        assert child.spread is not None
+        if conditions:
+            places = np.arange(len(child.spread))
+            nearness = [
+                child.spread @ 0.6 ** np.minimum(abs(places - a), abs(places - b + 1))
+                for a, b in (c.tokens for c in conditions)
+            ]
+            met = child.condition = conditions[int(np.argmax(nearness))]
+            operand = " and ".join(met.operands) if met.kind == "bound" else "".join(met.operands[:1])
+            child.hops = (*parent.hops, replace(hop, operand=operand))
+            child.unmet = tuple(condition for condition in parent.unmet if condition != met)
+        else:
+            spelt = set(name_key(" ".join(name_words(hop.relation))).split()) if parent.unmet else set()
+            child.unmet = tuple(
+                condition
+                for condition in parent.unmet
+                if condition.operands or name_key(self.question.text_of(condition.tokens)) not in spelt
+            )
 
     def look_ahead(self, frontier: Sequence[Path]) -> None:
         """Opens the plausible paths within sight of the frontier, likeliest first."""
@@ -107,3 +181,13 @@ def in_sight(candidate: Path, relations: int = LOOK_AHEAD) -> Iterator[Path]:
         yield candidate
         for child in candidate.children:
             yield from in_sight(child, relations - 1)
+
+
+def _besides(start: Link, conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+    """A start meets the conditions that its own mention gave rise to."""
+    first, last = start.mention or (0, 0)
+    return tuple(c for c in conditions if c.tokens[1] <= first or last <= c.tokens[0])
+
+
+def _slack(path: Path) -> float:
+    return math.prod(condition.slack for condition in path.unmet if condition in path.avoidable)

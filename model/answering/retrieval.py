@@ -40,8 +40,8 @@ class Retriever:
         self._read(members[:MAX_MEMBERS_READ])
         return dict.fromkeys(self._in_text(members), TEXT_TRUST if from_facts else 1.0) | dict.fromkeys(from_facts, 1.0)
 
-    def follow(self, members: Sequence[str], hop: Hop) -> list[Edge]:
-        facts = self.knowledge.follow(members, hop, MAX_FACTS) if self.uses_facts else []
+    def follow(self, members: Sequence[str], hop: Hop, limit: int = MAX_FACTS) -> list[Edge]:
+        facts = self.knowledge.follow(members, hop, limit) if self.uses_facts else []
         return [_edge(fact, hop, Evidence(fact)) for fact in facts] + self._in_text(members).get(hop, [])
 
     def sentences_about(self, entity: str) -> list[DocumentSentence]:

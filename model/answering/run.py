@@ -12,17 +12,19 @@ from ..knowledge import Knowledge
 from ..memory import MemoryKnowledge
 from ..pool_features import PoolItem
 from ..runtime.model import Model
-from .answer import answered
+from .answer import answered, answered_by_operators
+from .conditions import Start, conditions_of, starts_of
 from .corrected import Corrections, no_corrections
 from .expansion import Expansion
-from .linking import fitted_to_names, given_links, known_names, links_of
+from .linking import class_links, fitted_to_names, given_links, is_common_noun, known_names, links_of, misspelt_names
 from .pool import connected, gather_pool, rivals
+from .ranking import ranked_sentences
 from .reasoning import Subgraph, propose
 from .retrieval import MAX_MEMBERS_READ, Retriever
 
 MAX_QUESTION_CHARACTERS = 1000
 MAX_QUESTION_PIECES = 240  # so that half the encoder's window is left for the paragraph beside it
-SEARCHED_SENTENCES = 16
+SEARCHED_SENTENCES, KEPT_SENTENCES = 24, 10
 MAX_CONTEXT_SENTENCES = 250  # of a longer context, those that best match the question are read
 
 
@@ -55,7 +57,11 @@ class Run:
         analysis = completed(correction, suggestion) if correction else suggestion
         has_marked = bool(correction and (correction.entities or "entities" in correction.confirmed))
         analysis, links = self._link(question, analysis, has_marked)
-        self.expansion = Expansion(analysis, links, inputs, model, self.retriever)
+        conditions = [] if self.context else conditions_of(analysis, links)  # a context is read, not computed on
+        if conditions and all(is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)):
+            links += tuple(link for link in class_links(analysis, self.knowledge) if link not in links)
+        starts = starts_of(analysis, links, conditions) if not self.context else [Start(k, (k.entity,)) for k in links]
+        self.expansion = Expansion(analysis, starts, conditions, inputs, model, self.retriever)
         self.trace = Trace(TRACE_FORMAT, question, inputs, analysis, links, tuple(self.expansion.queues.entries))
 
     def expand(self) -> Iterator[Trace]:
@@ -76,8 +82,14 @@ class Run:
         return gather_pool(rivals(self.trace.proposals), self._retrieved())
 
     def answer(self) -> Trace:
+        paths = {path.id: path for path in self.expansion.visited}
+        if computed := answered_by_operators(self.trace, paths):
+            return computed
+        if self.trace.links and not paths:
+            reason = "The question names only what to exclude or to compare with. Say what to choose from, too."
+            return replace(self.trace, no_answer=reason)
         if pool := self.pool():
-            return answered(self.trace, pool, self.model)
+            return answered(self.trace, pool, self.model, paths)
         if not self.trace.links:
             return replace(self.trace, no_answer="Nothing in the question names an entity or a document that is known.")
         starts = " or ".join(link.entity for link in self.trace.links)
@@ -85,6 +97,8 @@ class Run:
 
     def _link(self, question: Question, analysis: Sentence, has_marked: bool) -> tuple[Sentence, tuple[Link, ...]]:
         names = known_names(analysis, self.knowledge)
+        if not self.context:
+            names |= misspelt_names(analysis, names, self.knowledge)
         analysis = fitted_to_names(analysis, names, only_marked=has_marked)
         if question.topic_entities:
             return analysis, tuple(given_links(analysis, question.topic_entities, names, self.knowledge))
@@ -99,7 +113,8 @@ class Run:
         if not self.retriever.uses_text or not (about or self.trace.proposals):
             return []
         reached = [member for path in self.expansion.visited for member in path.members[:MAX_MEMBERS_READ]]
-        return about + connected(self.knowledge.search(text, SEARCHED_SENTENCES), reached, about)
+        found = [sentence for sentence in self.knowledge.search(text, SEARCHED_SENTENCES) if sentence not in about]
+        return about + ranked_sentences(self.model, text, connected(found, reached, about))[:KEPT_SENTENCES]
 
 
 def _check(text: str, model: Model) -> None:

@@ -1,14 +1,13 @@
-"""The analysis heads (UTMCQA 3.2). Position 0 is the start token, which stands for the root."""
+"""The tagger and the parsers (UTMCQA 3.2). Position 0 is the start token, which stands for the root."""
 
 import torch
 from torch import Tensor, nn
 
 from ..config import ModelConfig
 from ..word_features import SHAPES
-from .layers import NEVER, BiLSTM, Offsets, gather_rows, masked_max, two_layers
+from .layers import NEVER, BiLSTM, Offsets, gather_rows, two_layers
 
 SHAPE_WIDTH = 24
-KERNELS = 128
 
 
 class Tagger(nn.Module):
@@ -21,7 +20,7 @@ class Tagger(nn.Module):
         self.squash = nn.Linear(encoder_width + SHAPE_WIDTH, width)
         self.context = BiLSTM(width, width)
         self.norm = nn.LayerNorm(width)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(config.dropout)
         self.pos = nn.Linear(width, len(config.pos_tags))
         self.feature = nn.Linear(width, 1 + len(config.features))
         self.entity = nn.Linear(width, config.entity_tags)
@@ -37,7 +36,7 @@ class Tagger(nn.Module):
         self.forbidden_first = nn.Buffer(goes_on * NEVER, persistent=False)
 
     def forward(self, words: Tensor, shapes: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        squashed = self.squash(torch.cat([words, self.shape(shapes)], -1)).tanh()
+        squashed = self.squash(torch.cat([self.dropout(words), self.shape(shapes)], -1)).tanh()
         states = self.dropout(self.norm(squashed + self.context(squashed, mask)))  # (batch, 1 + words, width)
         places = torch.arange(mask.shape[1])
         distances = places[None] - places[:, None]
@@ -64,30 +63,28 @@ class ArcLabeller(nn.Module):
         return self.label(torch.cat([states[:, 1:], gather_rows(states, heads)], -1))
 
 
-class RelationExtractor(nn.Module):
-    """Convolution, max-pooled over each span and what lies between them, then two linear layers (12, 13)."""
+class PhraseScorer(nn.Module):
+    """Log-probabilities of a span's labels, from its two boundaries (2–4).
+
+    Label 0 is "no phrase"; the rest follow `phrase_stacks`.
+    """
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         width = config.width
-        self.convolution = nn.Conv1d(2 * width, KERNELS, 3, padding=1)
-        self.as_head, self.as_tail = nn.Linear(2 * width + KERNELS, width), nn.Linear(2 * width + KERNELS, width)
-        self.distance = Offsets(32)
-        self.label = two_layers(3 * width + KERNELS + 32, width, len(config.relation_labels))
-        self.prior = nn.Parameter(torch.full((len(config.relation_labels),), -5.0))  # most pairs are unrelated
+        # A linear map of [Hi − Hj, Hi + Hj] is one of Hi plus one of Hj, so it is computed by boundary, not by span.
+        self.opening, self.closing = nn.Linear(4 * width, 2 * width), nn.Linear(4 * width, 2 * width)
+        self.length = Offsets(width)
+        self.norm = nn.LayerNorm(width)
+        self.label = nn.Linear(width, 1 + len(config.phrase_stacks))
+        nn.init.constant_(self.label.bias[1:], -6.0)  # most spans are no phrase
 
-    def forward(self, states: Tensor, spans: Tensor, pairs: Tensor) -> Tensor:
-        """One sentence's (1 + words, width) states, its (spans, 2) token ranges, and (pairs, 2) indexes of those."""
-        words = states[1:]
-        local = self.convolution(words.t()[None])[0].t().relu()
-        places = torch.arange(words.shape[0])[None]
-
-        def within(starts: Tensor, ends: Tensor) -> Tensor:
-            return ((places >= starts[:, None]) & (places < ends[:, None])).float()
-
-        starts, ends, heads, tails = spans[:, 0], spans[:, 1], pairs[:, 0], pairs[:, 1]
-        pooled = masked_max(torch.cat([words, local], -1), within(starts, ends))
-        head, tail = self.as_head(pooled)[heads], self.as_tail(pooled)[tails]
-        between = masked_max(local, within(ends[heads].minimum(ends[tails]), starts[heads].maximum(starts[tails])))
-        distance = self.distance(starts[tails] - starts[heads])
-        return self.label(torch.cat([head, tail, head * tail, between, distance], -1)) + self.prior
+    def forward(self, states: Tensor, mask: Tensor, spans: Tensor) -> Tensor:
+        """`spans` is (spans, 3): the row of the batch, the start and the end."""
+        following = (states * mask[..., None])[:, 1:]
+        boundaries = torch.cat([states, torch.cat([following, torch.zeros_like(states[:, :1])], 1)], 2).flatten(0, 1)
+        row, start, end = spans[:, 0] * mask.shape[1], spans[:, 1], spans[:, 2]
+        opens, opens_gate = (part.index_select(0, row + start) for part in self.opening(boundaries).chunk(2, 1))
+        closes, closes_gate = (part.index_select(0, row + end) for part in self.closing(boundaries).chunk(2, 1))
+        hidden = self.norm(opens + closes + opens_gate * closes_gate + self.length(end - start)).relu()
+        return self.label(hidden).log_softmax(1)

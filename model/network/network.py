@@ -9,11 +9,13 @@ from torch import Tensor, nn
 
 from ...annotations import HoplensError
 from ..config import ModelConfig
-from .analysis import ArcLabeller, RelationExtractor, Tagger
+from .analysis import ArcLabeller, PhraseScorer, Tagger
 from .encoder import Encoder
 from .matcher import HopScorer, NameMatcher, PathState
 from .qfe import AnswerLayer, Extractor, SentenceLayer
 from .reasoner import Reasoner
+from .relations import RelationExtractor
+from .similarity import QaLink, Ranker, Similarity
 
 SCALE = ":scale"
 FINGERPRINT = "encoder.fingerprint"
@@ -23,11 +25,15 @@ class Network(nn.Module):
     def __init__(self, config: ModelConfig, encoder_folder: Path) -> None:
         super().__init__()
         self.config = config
-        self.encoder = Encoder(encoder_folder)
+        self.encoder = Encoder(encoder_folder, config)
         width = self.encoder.width
         self.tagger = Tagger(width, config)
         self.arc_labeller = ArcLabeller(config)
+        self.phrase_scorer = PhraseScorer(config)
         self.relation_extractor = RelationExtractor(config)
+        self.similarity = Similarity(width, config)
+        self.ranker = Ranker()
+        self.qa_link = QaLink(width, config)
         self.name_matcher = NameMatcher(width, config)
         self.hop_scorer = HopScorer(config)
         self.path_state = PathState(config)
@@ -47,6 +53,7 @@ class Network(nn.Module):
         """Heads in half precision; of the encoder, only how it differs from the pretrained one, in 8 bits."""
         stored = {FINGERPRINT: self._fingerprint()}
         for name, weight in self.state_dict().items():
+            weight = weight.cpu()
             if name in self._pretrained:
                 change = weight - self._pretrained[name]
                 scale = change.abs().amax(-1, keepdim=True).clamp(min=1e-12) / 127
@@ -57,7 +64,8 @@ class Network(nn.Module):
         partial.write_bytes(save(stored, metadata={"config": msgspec.json.encode(self.config).decode()}))
         partial.replace(path)
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, partly: bool = False) -> list[str]:
+        """Returns the heads' weights that the file lacks or holds in another shape, which only `partly` allows."""
         stored = load_file(path)
         expected, found = stored[FINGERPRINT], self._fingerprint()
         if expected.shape != found.shape or not torch.allclose(expected, found, rtol=1e-4):
@@ -65,13 +73,18 @@ class Network(nn.Module):
                 f"{path} was trained from the encoder {self.config.encoder}, and this is another one. "
                 "Name that encoder, or a folder with a copy of it."
             )
-        weights = self.state_dict()
+        weights, lacking = self.state_dict(), []
         for name in weights:
             if name in self._pretrained:
                 weights[name] = self._pretrained[name] + stored[name] * stored[name + SCALE]
-            elif not name.startswith("encoder.transformer"):
+            elif name in stored and stored[name].shape == weights[name].shape:
                 weights[name] = stored[name]
+            elif not name.startswith("encoder.transformer"):
+                lacking.append(name)
+        if lacking and not partly:
+            raise HoplensError(f"{path} lacks {lacking[0]}. Train on from it: hoplens train --start {path}")
         self.load_state_dict(weights)
+        return lacking
 
     def _fingerprint(self) -> Tensor:
         """Tells pretrained encoders apart. On another of the same shape, the stored changes would fit but be wrong."""

@@ -16,12 +16,12 @@ from ..hub import encoder_folder
 
 
 def exported_graphs(
-    weights: Path, versions: tuple[str, str], encoder: str, report: Callable[[str], None]
+    weights: Path, versions: tuple[str, str], encoder: str, precision: str, report: Callable[[str], None]
 ) -> tuple[Path, Path]:
     """The folders of the encoder's graph and of the heads', exported now if they are missing."""
     root = Path(os.environ.get("HOPLENS_CACHE") or user_cache_path("hoplens"))
     exporter = _exporter_version()
-    folders = root / f"encoder-{versions[0]}-{exporter}", root / f"heads-{versions[1]}-{exporter}"
+    folders = root / f"encoder-{versions[0]}-{precision}-{exporter}", root / f"heads-{versions[1]}-{exporter}"
     if all(folder.is_dir() for folder in folders):
         return folders
     report(f"Fetching the encoder {encoder}. This happens once.")
@@ -33,7 +33,7 @@ def exported_graphs(
         for draft in drafts.values():
             draft.mkdir()
         if drafts:
-            _export(weights, source, *(drafts.get(folder, "") for folder in folders))
+            _export(precision, weights, source, *(drafts.get(folder, "") for folder in folders))
         for folder, draft in drafts.items():
             draft.rename(folder)
     return folders
@@ -49,5 +49,6 @@ def _export(*arguments: Path | str) -> None:
 
 def _exporter_version() -> str:
     """Graphs hold code as well as weights."""
-    sources = [Path(__file__).with_name("export.py"), *sorted(Path(__file__).parents[1].glob("network/*.py"))]
+    here = Path(__file__).parent
+    sources = [here / "export.py", *sorted(here.glob("int8*.*")), *sorted(here.parent.glob("network/*.py"))]
     return blake2b(b"".join(source.read_bytes() for source in sources), digest_size=4).hexdigest()

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import msgspec
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ...annotations import HoplensError
 from ..network.network import Network
 from ..network.reasoner import ENTITY_FEATURES
+from ..operators import OPERATORS
 from ..pool_features import PAIR_FEATURES, SENTENCE_FEATURES
+from .int8 import quantize
 from .weights import read_config
 
 # An input's type and axes. A named axis varies in size.
@@ -28,9 +30,16 @@ def head_signatures(network: Network) -> dict[str, Signature]:
             "mask": (float, "batch", "words"),
         },
         "arc_labeller": {"states": (float, "batch", "words and root", 2 * width), "heads": (int, "batch", "words")},
-        "relation_extractor": {
-            "states": (float, "words", 2 * width), "spans": (int, "spans", 2), "pairs": (int, "pairs", 2),
+        "phrase_scorer": {
+            "states": (float, "batch", "words", 2 * width), "mask": (float, "batch", "words"),
+            "spans": (int, "spans", 3),
         },
+        "relation_extractor": {
+            "states": (float, "words", 2 * width), "ends": (int, "ends", 3), "pairs": (int, "pairs", 2),
+        },
+        "similarity": {"means": (float, "texts", wide)},
+        "ranker": {"scores": (float, 1, "texts", 2)},
+        "qa_link": {"slot": (float, wide), "candidates": (float, "candidates", 2 * wide)},
         "name_matcher": {
             "words": (float, 1, "words", wide), "plain_words": (float, 1, "words", plain), "mask": (float, 1, "words"),
             "topic": (int, 1), "names": (float, "names", "length", wide),
@@ -38,7 +47,8 @@ def head_signatures(network: Network) -> dict[str, Signature]:
         },
         "hop_scorer": {
             "words": (float, 1, "words", width), "mask": (float, 1, "words"), "matches": (float, 1, "words", "hops"),
-            "hops": (float, "hops", width), "state": (float, 1, width), "used": (float, 1, "words"),
+            "asks": (float, 1, "words", len(OPERATORS)), "hops": (float, "hops", width), "state": (float, 1, width),
+            "used": (float, 1, "words"),
         },
         "path_state": {
             "words": (float, 1, "words", width), "pointer": (float, 1, "words"), "match": (float, "paths", "words"),
@@ -63,7 +73,7 @@ def head_signatures(network: Network) -> dict[str, Signature]:
     }  # fmt: skip
 
 
-def export(weights: Path, encoder: Path, encoder_graph: Path | None, head_graphs: Path | None) -> None:
+def export(precision: str, weights: Path, encoder: Path, encoder_graph: Path | None, head_graphs: Path | None) -> None:
     network = Network(read_config(weights), encoder)
     network.load(weights)
     network.eval()
@@ -71,12 +81,24 @@ def export(weights: Path, encoder: Path, encoder_graph: Path | None, head_graphs
         per_piece, per_word = (int, "batch", "pieces"), (int, "batch", "words")
         signature: Signature = dict.fromkeys(("pieces", "segments", "present"), per_piece)
         signature |= {"firsts": per_word, "lasts": per_word, "view": (int, 1)}
-        _write_graph(network.encoder, signature, encoder_graph / "encoder.onnx")
+        if precision == "int8":
+            quantize(network.encoder)
+        for name, depth in (("all layers", network.encoder.depth), ("lower layers", network.encoder.analysis_depth)):
+            _write_graph(_AtDepth(network.encoder, depth).eval(), signature, encoder_graph / f"{name}.onnx")
         network.encoder.pieces.tokenizer.save(str(encoder_graph / "tokenizer.json"))
         (encoder_graph / "special.json").write_bytes(msgspec.json.encode(network.encoder.pieces.special))
     if head_graphs:
         for name, signature in head_signatures(network).items():
             _write_graph(network.get_submodule(name), signature, head_graphs / f"{name}.onnx")
+
+
+class _AtDepth(nn.Module):
+    def __init__(self, encoder: nn.Module, depth: int) -> None:
+        super().__init__()
+        self.encoder, self.depth = encoder, depth
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        return self.encoder(*inputs, self.depth)
 
 
 def _write_graph(module: nn.Module, signature: Signature, path: Path) -> None:
@@ -98,6 +120,7 @@ def _write_graph(module: nn.Module, signature: Signature, path: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        export(Path(sys.argv[1]), Path(sys.argv[2]), *(Path(folder) if folder else None for folder in sys.argv[3:5]))
+        folders = (Path(folder) if folder else None for folder in sys.argv[4:6])
+        export(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), *folders)
     except HoplensError as error:
         sys.exit(str(error))

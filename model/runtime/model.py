@@ -1,21 +1,23 @@
 """A loaded model, with what it has computed before."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from threading import Lock
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
 
-from ...annotations import Sentence
+from ...annotations import Layer, Sentence
+from ...annotations.sentence import LAYERS
+from ...annotations.tokens import tokenized
 from ..config import ModelConfig
 from ..pieces import EncoderInput, View
 from ..word_features import name_words
-from .analyzer import Analyzer
+from .analysis.analyzer import Analyzer
 from .cache import exported_graphs
-from .graphs import ExportedEncoder, Heads
+from .graphs import ExportedEncoder, Graphs
 from .weights import SHIPPED_WEIGHTS, read_config, versions
 
 Value = TypeVar("Value")
@@ -45,16 +47,25 @@ class NameVectors(NamedTuple):
 
 
 class Model:
-    def __init__(self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Heads) -> None:
+    def __init__(self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs) -> None:
         self.version, self.language = version, config.language
         self.encoder, self.heads = encoder, heads
         self.analyzer = Analyzer(config, encoder, heads)
         self.analyses_of = Remembered(lambda texts: self.analyze([Sentence(text) for text in texts]), 20_000)
+        self.text_vectors = Remembered(self._encode_texts, 50_000)
         self.name_vectors = Remembered(self._encode_names, 10_000)
 
-    def analyze(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Tokens, ids and extras are kept; labels are replaced by suggestions."""
-        return [analysis.sentence for analysis in self.analyzer.analyze(sentences)]
+    def analyze(self, sentences: Sequence[Sentence], layers: Collection[Layer] = LAYERS) -> list[Sentence]:
+        """The labels of `layers` are replaced by suggestions, and all else is kept."""
+        return [analysis.sentence for analysis in self.analyzer.analyze(sentences, layers)]
+
+    def _encode_texts(self, texts: list[str]) -> list[np.ndarray]:
+        """For similarity."""
+        words = [tokenized(Sentence(text), self.language).words for text in texts]
+        parts = [[EncoderInput(row[a:b]) for a, b in self.encoder.pieces.windows(row)] for row in words]
+        encoded = iter(self.encoder.encode([part for own in parts for part in own], View.ANALYSIS)[0])
+        means = np.stack([np.concatenate([next(encoded) for _ in own]).mean(0) for own in parts])
+        return list(self.heads["similarity"](means=means)[0])
 
     def _encode_names(self, names: list[str]) -> list[NameVectors]:
         encoded = self.encoder.encode([EncoderInput(name_words(name)) for name in names], View.MATCHING)
@@ -67,10 +78,13 @@ def _to_stderr(message: str) -> None:
 
 
 def load_model(
-    weights: Path | None = None, encoder: str | None = None, report: Callable[[str], None] = _to_stderr
+    weights: Path | None = None,
+    encoder: str | None = None,
+    report: Callable[[str], None] = _to_stderr,
+    precision: Literal["int8", "fp32"] = "int8",
 ) -> Model:
     """`encoder` is another place to find the encoder that the weights name. `report` hears of slow, one-off steps."""
     weights = weights or SHIPPED_WEIGHTS
     config, version = read_config(weights), versions(weights)
-    encoder_graph, head_graphs = exported_graphs(weights, version, encoder or config.encoder, report)
-    return Model(config, "-".join(version), ExportedEncoder(encoder_graph), Heads(head_graphs))
+    encoder_graph, head_graphs = exported_graphs(weights, version, encoder or config.encoder, precision, report)
+    return Model(config, "-".join(version), ExportedEncoder(encoder_graph), Graphs(head_graphs))

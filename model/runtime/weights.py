@@ -25,6 +25,9 @@ def read_config(weights: Path) -> ModelConfig:
 def versions(weights: Path) -> tuple[str, str]:
     """The encoder's and the heads', apart, so that new heads leave what depends on the encoder alone."""
     encoder, heads = blake2b(digest_size=6), blake2b(digest_size=6)
+    config = read_config(weights)
+    encoder.update(str(config.analysis_layers).encode())
+    heads.update(msgspec.json.encode(config.calibration))
     with safe_open(weights, "np") as file:
         for name in sorted(file.keys()):
             (encoder if name.startswith("encoder.") else heads).update(file.get_tensor(name).tobytes())

@@ -1,5 +1,7 @@
 """Training the model from a pretrained encoder and a folder of public data."""
 
+from collections.abc import Collection
+from contextlib import nullcontext
 from pathlib import Path
 
 import torch
@@ -8,28 +10,56 @@ from msgspec.structs import replace
 from ...annotations import HoplensError
 from ..hub import encoder_folder
 from ..network.network import Network
+from ..runtime.model import load_model
+from ..runtime.weights import SHIPPED_WEIGHTS, read_config, versions
+from .calibration import fitted_calibration
 from .mixture import Mixture
-from .recipe import DEFAULT_RECIPE, read_recipe
-from .trainer import Trainer
+from .recipe import DEFAULT_PRESET, read_recipe, with_tasks
+from .trainer import Trainer, console
 
 
 def train(
-    data: Path, output: Path, recipe: Path | None = None, encoder: str | None = None, checkpoints: Path | None = None
+    data: Path,
+    output: Path,
+    recipe: Path | str | None = None,
+    encoder: str | None = None,
+    checkpoints: Path | None = None,
+    *,
+    start: Path | str | None = None,
+    only: Collection[str] = (),
+    without: Collection[str] = (),
 ) -> None:
-    """Goes on from `checkpoints` when they hold an unfinished training of the same recipe."""
+    """Goes on from `checkpoints` when they hold an unfinished training of the same recipe.
+
+    `recipe` is a preset's name or a file. `start` is a weights file to train on from, or "shipped".
+    """
     if not data.is_dir():
         raise HoplensError(f"There is no data folder {data}. docs/training.md says what it should hold.")
     if not output.parent.is_dir():
         raise HoplensError(f"There is no folder {output.parent} to write the weights to. Create it first.")
-    plan = read_recipe(recipe or DEFAULT_RECIPE)
-    plan = replace(plan, model=replace(plan.model, encoder=encoder or plan.model.encoder))
+    plan = with_tasks(read_recipe(recipe or DEFAULT_PRESET), only, without)
+    first = SHIPPED_WEIGHTS if start == "shipped" else Path(start) if start else None
+    model = read_config(first) if first else plan.model
+    plan = replace(plan, model=replace(model, encoder=encoder or model.encoder, calibration={}))
+    folder = encoder_folder(plan.model.encoder)
     checkpoints = checkpoints or output.with_name(f"{output.stem}-checkpoints")
     checkpoints.mkdir(parents=True, exist_ok=True)
 
     torch.manual_seed(plan.seed)
-    network = Network(plan.model, encoder_folder(plan.model.encoder))
-    mixture = Mixture(network, data, plan.seed)
-    for number in range(len(plan.stages)):
-        mixture.begin_stage(checkpoints / f"stage-{number + 1}-start.safetensors")
-        Trainer(network, plan, number, checkpoints / f"stage-{number + 1}.safetensors").run(mixture.task)
+    network = Network(plan.model, folder)
+    if first and (lacking := network.load(first, partly=True)):
+        console.print(f"New in: {', '.join(dict.fromkeys(name.partition('.')[0] for name in lacking))}.")
+    device = torch.accelerator.current_accelerator(check_available=True)
+    console.print(f"Training on {'the processor' if device is None else device}.")
+    mixture = Mixture(network.to(device), data, plan, checkpoints)
+    with device or nullcontext():  # tensors are then made there
+        for number in range(len(plan.stages)):
+            mixture.begin_stage(checkpoints / f"stage-{number + 1}-start.safetensors")
+            checkpoint = checkpoints / f"stage-{number + 1}.safetensors"
+            Trainer(network, plan, number, checkpoint, versions(first) if first else ()).run(mixture.task)
+
+    console.print("Calibrating the confidences.")
+    network.save(uncalibrated := checkpoints / "uncalibrated.safetensors")
+    calibration = fitted_calibration(load_model(uncalibrated), mixture.sets.validation())
+    network.config = replace(plan.model, calibration=calibration)
     network.save(output)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
+from itertools import islice, repeat
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,36 +15,43 @@ from ...annotations.tokens import split_into_sentences
 from ..memory import MemoryKnowledge
 from ..network.network import Network
 from ..runtime.model import Model, load_model
-from .data import generated_questions, labelled_sentences, path_questions, reading_questions, runs
+from .batches import SentenceBatches, shuffled_batch
+from .data import labelled_sentences, path_questions, reading_questions, runs, schemas
+from .data.analysis_sets import AnalysisSets
 from .data.files import json_value
+from .data.generated_operations import OperationGenerator
+from .data.generated_questions import QuestionGenerator, akin_words
 from .data.labelled_sentences import LabelledSentence
-from .data.path_questions import PathQuestion, Spellings
-from .recipe import TaskName
+from .data.path_questions import PathQuestion
+from .data.schemas import Attribute, Schema, Vocabulary
+from .recipe import Recipe, TaskName
 from .tasks.analysis import analysis_losses
+from .tasks.linking import link_losses
 from .tasks.matching import matching_losses
 from .tasks.reading import reading_losses
 from .tasks.reasoning import reasoning_losses
+from .tasks.similarity import similarity_losses
 
 Example = TypeVar("Example")
 Losses = dict[str, Tensor]
 Task = Callable[[int, random.Random], Losses]
 
-SENTENCES_PER_BATCH = 36
-QUESTIONS_PER_BATCH = 36
-READINGS_PER_BATCH = 4
+WORDS_PER_QUESTION = 18  # turns the batch size into words
 RUNS_PER_BATCH = 8
-MAX_SENTENCE_WORDS = 70
-HASTY_SHARE = 0.12
 METAQA_QUESTIONS = {1: 4000, 2: 4000, 3: 2000}
 METAQA_HELD_BACK = 300  # from the end of each training file, to choose settings on
-GENERATED_QUESTIONS = 24_000
 # Whose turn it is, batch by batch. A batch has one source, or two names of one relation would be each other's rivals.
-PATH_SOURCES = ("generated", "web", "films", "generated", "web", "films", "generated", "web", "generated", "mixed")
+PATH_SOURCES = (
+    "generated", "operations", "web", "operations", "films", "generated", "operations", "web", "generated",
+    "operations", "mixed", "generated", "operations", "films",
+)  # fmt: skip
 
 
 class Mixture:
-    def __init__(self, network: Network, data: Path, seed: int) -> None:
-        self.network, self.data, self.seed = network, data, seed
+    def __init__(self, network: Network, data: Path, recipe: Recipe, checkpoints: Path) -> None:
+        self.network, self.data, self.seed, self.size = network, data, recipe.seed, recipe.batch_size
+        self.sets = AnalysisSets(data, recipe.teachers, checkpoints)
+        self._sentence_batches: dict[TaskName, SentenceBatches] = {}
         self._model_at_start: Callable[[], Model]
 
     def begin_stage(self, weights: Path) -> None:
@@ -53,8 +61,11 @@ class Mixture:
 
     def task(self, name: TaskName) -> Task:
         tasks: dict[TaskName, Task] = {
-            "trees": partial(self._analyse, 0),
-            "entities": partial(self._analyse, 1),
+            "trees": partial(self._analyse, "trees"),
+            "entities": partial(self._analyse, "entities"),
+            "relations": partial(self._analyse, "relations"),
+            "similarity": self._compare,
+            "link": self._link,
             "paths": self._match,
             "reading": self._read,
             "reasoning": self._reason,
@@ -63,29 +74,47 @@ class Mixture:
         return tasks[name]
 
     def _batch(self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
-        """Batch `number` of endless passes over `examples`, each pass in a new order."""
-        places = (divmod(place, len(examples)) for place in range(number * size, (number + 1) * size))
-        return [examples[_order(len(examples), self.seed + epoch)[index]] for epoch, index in places]
+        return shuffled_batch(examples, number, size, self.seed)
 
-    def _analyse(self, kind: int, number: int, chance: random.Random) -> Losses:
+    def _analyse(self, kind: TaskName, number: int, chance: random.Random) -> Losses:
+        if kind not in self._sentence_batches:
+            examples = self._entity_sentences if kind == "entities" else getattr(self.sets, kind)
+            self._sentence_batches[kind] = SentenceBatches(examples, WORDS_PER_QUESTION * self.size, self.seed)
         batch = [
-            labelled_sentences.as_typed_in_haste(example, chance) if chance.random() < HASTY_SHARE else example
-            for example in self._batch(self._sentences[kind], number, SENTENCES_PER_BATCH)
+            labelled_sentences.as_typed_in_haste(example, chance) if chance.random() < _haste(example) else example
+            for example in self._sentence_batches[kind][number]
         ]
-        return analysis_losses(self.network, batch)
+        return analysis_losses(self.network, batch, chance)
+
+    def _compare(self, number: int, chance: random.Random) -> Losses:
+        return similarity_losses(self.network, self._batch(self._text_questions, number, self.size // 5 + 1), chance)
 
     def _match(self, number: int, chance: random.Random) -> Losses:
+        return matching_losses(self.network, *self._path_batch(number, self.size, chance), chance)
+
+    def _link(self, number: int, chance: random.Random) -> Losses:
+        return link_losses(self.network, *self._path_batch(number, self.size // 2, chance), self._names, chance)
+
+    def _path_batch(self, number: int, size: int, chance: random.Random) -> tuple[list[PathQuestion], Vocabulary]:
         rounds, turn = divmod(number, len(PATH_SOURCES))
         source = PATH_SOURCES[turn]
         number = rounds * PATH_SOURCES.count(source) + PATH_SOURCES[:turn].count(source)
-        batch = self._batch(self._path_questions[source], number, QUESTIONS_PER_BATCH)
+        if source in ("generated", "operations"):
+            size -= size // 5 * (source == "operations")  # they are longer
+            return self._made_up(size, source == "operations", chance), self._vocabulary
         renamed = source != "films" or chance.random() < 0.3
-        return matching_losses(self.network, batch, self._spellings if renamed else {}, chance)
+        return self._batch(self._path_questions[source], number, size), self._vocabulary if renamed else Vocabulary()
+
+    def _made_up(self, count: int, operations: bool, chance: random.Random) -> list[PathQuestion]:
+        typed, untyped, attributes = self._schemas
+        plain = QuestionGenerator(typed, untyped, self._names, chance, self._akin)
+        generator = OperationGenerator(plain, attributes) if operations else plain
+        return list(islice(filter(None, (generator.question() for _ in repeat(None))), count))
 
     def _read(self, number: int, chance: random.Random) -> Losses:
         examples = [
             reading_questions.from_text(question, reading_questions.context_pool(question), chance)
-            for question in self._batch(self._text_questions, number, READINGS_PER_BATCH)
+            for question in self._batch(self._text_questions, number, max(1, self.size // 9))
         ]
         return reading_losses(self.network, [example for example in examples if example])
 
@@ -145,32 +174,20 @@ class Mixture:
         ]
 
     @cached_property
-    def _public_sentences(self) -> tuple[list[LabelledSentence], list[LabelledSentence]]:
-        return labelled_sentences.public_sentences(self.data, random.Random(self.seed))
-
-    @cached_property
-    def _sentences(self) -> list[list[LabelledSentence]]:
-        """Public sentences with trees; and those with entities, among them questions' topics."""
-        trees, entities = self._public_sentences
+    def _entity_sentences(self) -> list[LabelledSentence]:
+        """Those of the public sets, and questions with their topics."""
         marked = [question for question in self._path_questions["web"] if _marks_every_name(question)]
-        questions = self._sample(marked, 1500) + self._sample(self._path_questions["films"], 2500)
-        questions += self._sample(self._path_questions["generated"], 1500)
+        questions = self._sample(marked, 1500) + self._sample(self._path_questions["films"], 1500)
+        chance = random.Random(self.seed)
+        made_up = self._made_up(1000, False, chance) + self._made_up(2000, True, chance)
+        questions += [question for question in made_up if _marks_every_name(question) and _starts_at_a_name(question)]
         topics = [labelled_sentences.with_mentions(q.sentence, [q.topic, *q.other_mentions]) for q in questions]
-        return [
-            [example for example in examples if len(example.sentence.tokens) <= MAX_SENTENCE_WORDS]
-            for examples in (trees, entities + topics)
-        ]
+        degree_of = schemas.degree_words(self._schemas[2])
+        return self.sets.entities + [labelled_sentences.with_degrees(example, degree_of) for example in topics]
 
     @cached_property
     def _path_questions(self) -> dict[str, list[PathQuestion]]:
         films = MemoryKnowledge(read_facts(self.data / "metaqa/kb.txt.gz"))
-        names = {
-            example.sentence.text_of(span.range): None
-            for example in self._public_sentences[1]
-            for span in example.sentence.entities
-            if span.label in ("PER", "ORG", "LOC", "MISC")
-        }
-        generator = generated_questions.QuestionGenerator(*self._schemas, list(names), random.Random(self.seed))
         web = list(path_questions.web_questions(self.data / "cwq"))
         mixed = [
             question
@@ -181,27 +198,39 @@ class Mixture:
             "films": list(path_questions.from_answers(self._film_questions, films)),
             "web": web,
             "mixed": mixed + [question for question in web if len(question.paths[0]) == 1],
-            "generated": [question for _ in range(GENERATED_QUESTIONS) if (question := generator.question())],
         }
 
     @cached_property
-    def _schemas(self) -> tuple[list[generated_questions.Schema], list[generated_questions.Schema]]:
-        properties = [name for name, *_ in json_value(self.data / "fewrel/pid2name.json").values()]
-        return generated_questions.written_schemas(), list(generated_questions.schemas_from_names(properties))
+    def _names(self) -> list[str]:
+        sentences = (example.sentence for example in self.sets.relations)
+        spans = ((sentence, span) for sentence in sentences for span in sentence.entities)
+        return sorted({sentence.text_of(span.range) for sentence, span in spans if span.label not in ("TIME", "NUM")})
 
     @cached_property
-    def _spellings(self) -> Spellings:
-        typed, untyped = self._schemas
-        spellings = {schema.key: schema.spellings for schema in typed + untyped}
-        return spellings | {schema.names[0]: schema.spellings for schema in typed if "_" in schema.names[0]}
+    def _schemas(self) -> tuple[list[Schema], list[Schema], list[Attribute]]:
+        properties = [name for name, *_ in json_value(self.data / "fewrel/pid2name.json").values()]
+        return schemas.written_schemas(), list(schemas.schemas_from_names(properties)), schemas.written_attributes()
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(*self._schemas)
+
+    @cached_property
+    def _akin(self) -> Callable[[str], list[str]]:
+        return cache(partial(akin_words, self.network.encoder))
 
     def _sample(self, examples: list[Example], count: int) -> list[Example]:
         return random.Random(self.seed).sample(examples, min(count, len(examples)))
 
 
-@cache
-def _order(length: int, seed: int) -> list[int]:
-    return random.Random(seed).sample(range(length), length)
+def _haste(example: LabelledSentence) -> float:
+    """The chance of being shown in lower case."""
+    return 0.35 if labelled_sentences.is_question(example.sentence) else 0.06
+
+
+def _starts_at_a_name(question: PathQuestion) -> bool:
+    topic = question.sentence.text_of(question.topic)
+    return topic[0].isupper() and " or " not in topic and bool(question.paths[0])
 
 
 def _marks_every_name(question: PathQuestion) -> bool:

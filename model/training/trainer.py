@@ -3,34 +3,41 @@
 import random
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
 import msgspec
 import torch
+from msgspec.structs import replace
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from ...annotations import HoplensError
 from ..network.network import Network
 from .mixture import Task
-from .recipe import Recipe, Stage, TaskName
+from .recipe import LOSS_WEIGHTS, Recipe, Stage, TaskName
 
 WARM_UP = 0.04
+console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
 
 class Trainer:
     """Runs one stage. `checkpoint` holds the network and optimiser after the last saved step."""
 
-    def __init__(self, network: Network, recipe: Recipe, number: int, checkpoint: Path) -> None:
+    def __init__(self, network: Network, recipe: Recipe, number: int, checkpoint: Path, start: Sequence[str]) -> None:
+        """`start` names the weights that the training began with."""
         self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
+        self.start = start
+        self.weights: dict[str, float] = dict((LOSS_WEIGHTS | recipe.weights).items())
         self.stage: Stage = recipe.stages[number]
         encoder = list(network.tunable_encoder_weights().values())
         heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.transformer")]
+        upper = set(network.encoder.upper_layers().parameters())
         for weight in (*encoder, network.encoder.layer_mix):
-            weight.requires_grad_(self.stage.encoder_rate > 0)
+            weight.requires_grad_(self.stage.encoder_rate > 0 and (weight in upper or not self.stage.upper_layers_only))
         self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
 
     def run(self, task_named: Callable[[TaskName], Task]) -> None:
@@ -38,9 +45,9 @@ class Trainer:
         first = self._resume()
         done = Counter(turns[:first])
         recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
-        console, started = Console(stderr=True, markup=False, highlight=False, soft_wrap=True), time.monotonic()
+        started, title = time.monotonic(), f"Stage {self.number + 1} of {len(self.recipe.stages)}"
         self.network.train()
-        for step in range(first, len(turns)):
+        for step in _shown(title, first, len(turns)):
             name = turns[step]
             chance = random.Random(f"{self.recipe.seed} {self.number} {step}")
             task = task_named(name)
@@ -48,14 +55,15 @@ class Trainer:
             losses = task(done[name], chance)
             done[name] += 1
             if losses:
-                self._learn(torch.stack(list(losses.values())).sum(), progress=step / len(turns))
+                weighted = [self.weights.get(part, 1.0) * loss for part, loss in losses.items()]
+                self._learn(torch.stack(weighted).sum(), progress=step / len(turns))
             for part, loss in losses.items():
                 recent[part].append(loss.item())
             if (step + 1) % self.recipe.checkpoint_every == 0 or step + 1 == len(turns):
                 self._save(step + 1)
                 left = (time.monotonic() - started) / (step + 1 - first) * (len(turns) - step - 1)
                 figures = ", ".join(f"{part} {mean(values):.3f}" for part, values in sorted(recent.items()))
-                console.print(f"Stage {self.number + 1}, {step + 1}/{len(turns)}, {left / 60:.0f} min left: {figures}")
+                console.print(f"{title}, {step + 1}/{len(turns)}, {left / 60:.0f} min left: {figures}")
 
     def _learn(self, loss: torch.Tensor, progress: float) -> None:
         share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
@@ -71,9 +79,8 @@ class Trainer:
     @property
     def _origin(self) -> str:
         """What led here. Later stages may change without spoiling this one's checkpoint."""
-        return msgspec.json.encode(
-            [self.recipe.seed, self.recipe.model, self.recipe.stages[: self.number + 1]]
-        ).decode()
+        so_far = replace(self.recipe, stages=self.recipe.stages[: self.number + 1], checkpoint_every=1)
+        return msgspec.json.encode([self.start, so_far]).decode()
 
     def _save(self, steps: int) -> None:
         tensors = {f"network/{name}": weight for name, weight in self.network.state_dict().items()}
@@ -100,6 +107,13 @@ class Trainer:
         self.network.load_state_dict(weights)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
         return int(metadata["steps"])
+
+
+def _shown(title: str, first: int, steps: int) -> Iterator[int]:
+    """The steps that are left, with a bar where there is a terminal."""
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        yield from progress.track(range(first, steps), steps, first, description=title)
 
 
 def _turns(stage: Stage) -> list[TaskName]:

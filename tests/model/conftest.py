@@ -8,7 +8,7 @@ from hoplens.annotations.labels import QUESTION_WORD
 def parsed():
     """`parsed("Who/PRON/1/nsubj wrote/VERB/-1/root", entities=[(0, 1)])`: a sentence as a person would label it."""
 
-    def build(words, entities=(), relations=(), confirmed=("entities", "relations")):
+    def build(words, entities=(), relations=(), confirmed=("entities", "relations", "constituents")):
         rows = [word.split("/") for word in words.split()]
         plain = sentence_from_words([row[0] for row in rows])
         tokens = tuple(

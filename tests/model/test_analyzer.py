@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from hoplens.annotations import ROOT, Sentence, sentence_from_words
+from hoplens.annotations import ROOT, Sentence, Span, sentence_from_words
 from hoplens.annotations.validation import check_labels
 from hoplens.model.word_features import name_words
 
@@ -10,7 +10,7 @@ TEXTS = ["Who wrote it?", "🚀 to Oslo\u200b  now", "The river rises in the hil
 
 def labels(sentence):
     tokens = [(token.pos, token.head, token.dependency) for token in sentence.tokens]
-    return tokens, [(span.range, span.label) for span in sentence.entities]
+    return tokens, [(span.range, span.label) for span in (*sentence.entities, *sentence.constituents)]
 
 
 def test_batched_equals_single(tiny_model):
@@ -32,6 +32,26 @@ def test_a_sentence_longer_than_the_window_gets_one_valid_tree_over_all_its_word
     assert all(token.pos for token in analysed.tokens)
     assert [token.head for token in analysed.tokens].count(ROOT) == 1
     check_labels(replace(analysed, confirmed=("dependencies",)))
+    assert max(span.end for span in analysed.constituents) == 400
+
+
+def test_every_suggestion_has_a_confidence(tiny_model):
+    for sentence in tiny_model.analyze([Sentence(text) for text in TEXTS]):
+        check_labels(sentence)
+        labelled = (*sentence.entities, *sentence.constituents, *sentence.relations)
+        confidences = [label.confidence for label in labelled]
+        confidences += [chance for token in sentence.tokens for chance in (token.pos_confidence, token.head_confidence)]
+        assert all(0 <= confidence <= 1 for confidence in confidences)
+        assert sentence.constituents[0].range == (0, len(sentence.tokens))
+
+
+@pytest.mark.parametrize("words", [3, 400])
+def test_layers_that_are_not_asked_for_stay_as_given(tiny_model, words):
+    (given,) = tiny_model.analyze([sentence_from_words(["Riverside"] * words)])
+    given = replace(given, entities=(Span(0, words, "SHIP"),), confirmed=("entities", "pos"))
+    (again,) = tiny_model.analyze([given], ("pos", "relations"))
+    assert (again.entities, again.constituents, again.confirmed) == (given.entities, given.constituents, ("entities",))
+    assert [token.head for token in again.tokens] == [token.head for token in given.tokens]
 
 
 def test_blank_text_has_no_tokens(tiny_model):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from hoplens.model.charts import best_brackets, best_joint, fits_together, is_projective
 from hoplens.model.decoding import best_tree, marginals, viterbi
 from hoplens.model.training.tasks.crf import crf_loss
 
@@ -70,3 +71,59 @@ def test_the_best_tree_has_one_root_and_the_highest_score(words):
     for seed in range(25):
         arcs = np.random.default_rng(seed).normal(size=(words, words + 1))
         assert tuple(best_tree(arcs)) == max(trees, key=lambda heads: arcs[range(words), heads].sum())
+
+
+def binary_trees(start, end):
+    """Each as its brackets."""
+    if end - start == 1:
+        return [[(start, end)]]
+    return [
+        [(start, end), *left, *right]
+        for middle in range(start + 1, end)
+        for left, right in product(binary_trees(start, middle), binary_trees(middle, end))
+    ]
+
+
+def headed_trees(start, end):
+    """Each as its brackets, its head word, and the head of every other word."""
+    if end - start == 1:
+        return [([(start, end)], start, {})]
+    return [
+        ([(start, end), *left[0], *right[0]], top, left[2] | right[2] | {below: 1 + top})
+        for middle in range(start + 1, end)
+        for left, right in product(headed_trees(start, middle), headed_trees(middle, end))
+        for top, below in ((left[1], right[1]), (right[1], left[1]))
+    ]
+
+
+def joint_trees(words):
+    return [
+        (brackets, tuple(heads.get(word, 0) for word in range(words))) for brackets, _, heads in headed_trees(0, words)
+    ]
+
+
+@pytest.mark.parametrize("words", [1, 2, 3, 6])
+def test_cky_finds_the_best_brackets_of_each_row(words):
+    spans = np.random.default_rng(words).normal(size=(20, words + 1, words + 1))
+    for found, chart in zip(best_brackets(spans), spans, strict=True):
+        assert found == max(binary_trees(0, words), key=lambda tree: sum(chart[span] for span in tree))
+
+
+@pytest.mark.parametrize("words", [1, 2, 3, 4, 6])
+def test_joint_decoding_finds_the_best_pair_of_trees(words):
+    trees = joint_trees(words)
+    for seed in range(10):
+        chance = np.random.default_rng(seed)
+        spans, arcs = chance.normal(size=(words + 1, words + 1)), chance.normal(size=(words, words + 1))
+        brackets, heads = best_joint(spans, arcs)
+        assert (brackets, tuple(heads)) == max(
+            trees, key=lambda tree: sum(spans[span] for span in tree[0]) + arcs[range(words), tree[1]].sum()
+        )
+
+
+def test_trees_fit_together_exactly_when_joint_decoding_could_give_them():
+    joint = joint_trees(4)
+    for heads in filter(is_tree, product(range(5), repeat=4)):
+        assert is_projective(np.array(heads)) == any(heads == other for _, other in joint)
+        for brackets in binary_trees(0, 4):
+            assert fits_together(brackets, np.array(heads)) == ((brackets, heads) in joint)

@@ -158,18 +158,6 @@ def test_a_hub_is_one_decision_and_all_of_it_is_answered(ask):
     assert len(trace.steps[2].nodes) == 1
 
 
-@pytest.mark.parametrize(("feature", "answers"), [("Polarity=Neg", [0, 0]), ("Degree=Sup", [1, 0])])
-def test_a_word_that_paths_cannot_honour_gives_no_answer(ask, question, feature, answers):
-    tokens = tuple(replace(t, features=(feature,)) if index == 2 else t for index, t in enumerate(question.tokens))
-    one_currency = FACTS[:2]
-    traces = [
-        ask(replace(question, tokens=tokens), facts)
-        for facts in (one_currency, [*one_currency, Fact("Marn", "currency", "mark")])
-    ]
-    assert [len(trace.answers) for trace in traces] == answers
-    assert "“serves”" in traces[1].no_answer
-
-
 def test_a_trace_survives_json(ask):
     trace = ask()
     assert msgspec.json.decode(msgspec.json.encode(trace), type=Trace) == trace

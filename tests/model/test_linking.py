@@ -1,8 +1,9 @@
+import pytest
 from msgspec.structs import replace
 
 from hoplens.annotations import Fact, Span
 from hoplens.model import MemoryKnowledge
-from hoplens.model.answering.linking import fitted_to_names, known_names, links_of
+from hoplens.model.answering.linking import fitted_to_names, known_names, links_of, misspelt_names
 
 KNOWLEDGE = MemoryKnowledge(
     [
@@ -10,6 +11,8 @@ KNOWLEDGE = MemoryKnowledge(
         Fact("Avel", "instance of", "river"),
         Fact("Río Claro", "alias", "IS"),
         Fact("Río Claro", "zone", "UTC+05:00"),
+        Fact("Mill 12", "next to", "Gambel"),
+        Fact("Tarnow", "next to", "Tarnov"),
         Fact("Avel", "zone", "UTC-05:00"),
     ]
 )
@@ -18,6 +21,7 @@ PORT = "Which/DET/1/det town/NOUN/-1/root is/AUX/1/cop Port/PROPN/4/compound Ave
 
 def linked(sentence, only_marked=False):
     names = known_names(sentence, KNOWLEDGE)
+    names |= misspelt_names(sentence, names, KNOWLEDGE)
     return {link.entity: link.score for link in links_of(fitted_to_names(sentence, names, only_marked), names)}
 
 
@@ -44,3 +48,15 @@ def test_letter_case_and_accents_do_not_matter(parsed):
 
 def test_of_names_that_differ_in_punctuation_the_one_typed_is_meant(parsed):
     assert linked(parsed("Who/PRON/1/nsubj keeps/VERB/-1/root UTC-05:00/X/1/obj")) == {"UTC-05:00": 1}
+
+
+@pytest.mark.parametrize(
+    ("typed", "entities"),
+    [
+        ("Prot Avel", {"Port Avel"}), ("Port Avell", {"Port Avel"}), ("Gambl", {"Gambel"}), ("PortAvel", {"Port Avel"}),
+        ("Zambel", set()), ("Mill 13", set()), ("Mill 123", set()), ("Tarnoq", set()), ("Avol", set()),
+    ],
+)  # fmt: skip
+def test_one_slip_is_forgiven_where_it_leaves_no_doubt(parsed, typed, entities):
+    words = " ".join(f"{word}/PROPN/0/nsubj" for word in typed.split())
+    assert set(linked(parsed(f"Where/ADV/-1/root {words}", entities=[(1, 1 + len(typed.split()))]))) == entities

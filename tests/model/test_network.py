@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from hoplens.annotations import HoplensError, Sentence
 from hoplens.model import load_model
@@ -39,10 +40,21 @@ def test_each_graph_gives_what_its_module_gives_at_sizes_it_was_not_traced_with(
 
 @torch.no_grad()
 @pytest.mark.parametrize("view", View)
-def test_the_exported_encoder_gives_the_same_vectors_batched_as_the_module_gives_singly(network, tiny_model, view):
+def test_the_exported_encoder_gives_the_same_vectors_batched_as_the_module_gives_singly(network, tiny_weights, view):
+    exact, quick = load_model(tiny_weights, precision="fp32"), load_model(tiny_weights)
     inputs = [EncoderInput(["who", None, "river"]), EncoderInput(["what"], ["capital", "xyz", "of", "Zoë"])]
-    for text, vectors in zip(inputs, tiny_model.encoder.encode(inputs, view)[0], strict=True):
-        np.testing.assert_allclose(vectors, network.encoder.encode([text], view)[0][0], atol=1e-4)
+    for place, text in enumerate(inputs):
+        expected = network.encoder.encode([text], view)[0][0]
+        np.testing.assert_allclose(exact.encoder.encode(inputs, view)[0][place], expected, atol=1e-4)
+        np.testing.assert_allclose(quick.encoder.encode(inputs, view)[0][place], expected, atol=0.05)
+
+
+def test_a_missing_head_is_refused_unless_training_goes_on_from_it(network, tiny_weights, tmp_path):
+    older = tmp_path / "older.safetensors"
+    save_file({name: weight for name, weight in load_file(tiny_weights).items() if "ranker" not in name}, older)
+    with pytest.raises(HoplensError, match="--start"):
+        network.load(older)
+    assert {name.partition(".")[0] for name in network.load(older, partly=True)} == {"ranker"}
 
 
 @torch.no_grad()

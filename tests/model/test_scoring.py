@@ -8,7 +8,7 @@ from hoplens.annotations import (
     SentenceReference,
     Trace,
 )
-from hoplens.annotations.trace import TRACE_FORMAT, Pick
+from hoplens.annotations.trace import TRACE_FORMAT, Node, Pick, Step
 from hoplens.model.scoring import score_answers
 
 
@@ -16,13 +16,22 @@ def answered(question, *answers, cited=()):
     pool = tuple(Evidence(sentence=DocumentSentence(0, position, "Avel", "")) for position in cited)
     picks = tuple(Pick(index, (), ()) for index in range(len(pool)))
     said = tuple(Answer(text, 1.0) for text in answers)
-    return question, Trace(TRACE_FORMAT, question, RunInputs(), Sentence(""), pool=pool, picks=picks, answers=said)
+    steps = (Step((), (Node("all", answers),), (), 0),)
+    return question, Trace(
+        TRACE_FORMAT, question, RunInputs(), Sentence(""), steps=steps, pool=pool, picks=picks, answers=said
+    )
 
 
 def test_entities_are_scored_as_sets_and_by_kind():
     both, unanswered = Question("?", answers=("Avel", "Tarn"), kind="many"), Question("?", answers=("Avel",))
     scores = score_answers([answered(both, "avel", "Lisle"), answered(unanswered), answered(Question("no gold"), "x")])
-    assert scores == {"p_at_1": 50.0, "p_at_1 many": 100.0, "answer_set_f1": 25.0}
+    assert scores == {
+        "p_at_1": 50.0,
+        "p_at_1 many": 100.0,
+        "answer_set_f1": 25.0,
+        "answer_recall": 25.0,
+        "subgraph_entities": 1.0,
+    }
 
 
 def test_reading_is_scored_by_words_and_sentences():

@@ -14,6 +14,11 @@ KNOWLEDGE = MemoryKnowledge(
         Fact("Lisle Priory", "patron saint", "Saint Wendel"),
         Fact("Lisle Priory", "abbot", "Oswin Hale"),
         Fact("Oswin Hale", "birthplace", "Port Avel"),
+        *(
+            Fact(house, relation, tail)
+            for house, monks, founded in (("Tarn Abbey", 40, 1132), ("Lisle Priory", 12, 1260), ("Wen Cell", 3, 1401))
+            for relation, tail in (("diocese", "Marnshire"), ("monks", str(monks)), ("founded", str(founded)))
+        ),
     ],
     [
         Document("Avel Bridge", "Avel Bridge is a stone bridge. It was designed by Mara Quill."),
@@ -35,6 +40,11 @@ def ask(model, text, corrections=None, context=(), **settings):
         ("who is the abbot of the priory whose patron saint is saint wendel", "Oswin Hale"),
         ("Where was the abbot of Lisle Priory born?", "Port Avel"),
         ("Who designed Avel Bridge?", "Mara Quill"),
+        ("Who is the abbot of Tarn Abey?", "Imre Solvay"),
+        ("How many monasteries are in Marnshire?", "3"),
+        ("Which monastery in Marnshire has more than 20 monks?", "Tarn Abbey"),
+        ("Who is the abbot of the oldest monastery in Marnshire?", "Imre Solvay"),
+        ("Which has fewer monks, Tarn Abbey or Lisle Priory?", "Lisle Priory"),
     ],
 )
 def test_questions_are_answered(shipped_model, question, answer):
@@ -82,3 +92,14 @@ def test_a_question_is_analysed(shipped_model):
     assert [token.pos for token in sentence.tokens] == ["DET", "NOUN", "AUX", "DET", "ADJ", "ADP", "PROPN", "PUNCT"]
     assert (sentence.tokens[0].features, sentence.tokens[4].features) == (("PronType=Int",), ("Degree=Sup",))
     assert [(sentence.text_of(span.range), span.label) for span in sentence.entities] == [("Portugal", "LOC")]
+    phrases = {(sentence.text_of(span.range), span.label) for span in sentence.constituents}
+    assert {("What river", "WHNP"), ("in Portugal", "PP")} <= phrases
+
+
+def test_a_sentences_analysis_does_not_depend_on_its_batch(shipped_model):
+    sentences = [Sentence(sentence.text) for sentence in KNOWLEDGE.sentences]
+    singly = [shipped_model.analyze([sentence])[0] for sentence in sentences]
+    for together, alone in zip(shipped_model.analyze(sentences), singly, strict=True):
+        assert [t.head_confidence for t in together.tokens] == pytest.approx(
+            [t.head_confidence for t in alone.tokens], abs=0.01
+        )

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import shutil
+from typing import get_args
 
 import pytest
 import torch
@@ -9,6 +11,8 @@ from safetensors.torch import load_file
 
 from hoplens.annotations import HoplensError
 from hoplens.model.training import train, trainer
+from hoplens.model.training.data.analysis_sets import AnalysisSets
+from hoplens.model.training.recipe import TaskName, Teachers, read_recipe
 
 TREE = (
     "# text = Towns have ports?\n1\tTowns\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\thave\t_\tVERB\t_\t_\t0\troot\t_\t_\n"
@@ -26,7 +30,11 @@ WEB = {
 }  # fmt: skip
 FILES = {
     "ud-en-ewt/en_ewt-ud-train.conllu.gz": TREE,
+    "ud-en-ewt/en_ewt-ud-dev.conllu.gz": TREE,
     "gum-open/gum-train.conllu.gz": TREE,
+    "gum-open/gum-train.silver.ptb.gz": "(ROOT (S (NP (NNS Towns)) (VP (VBP have) (NP (NNS ports))) (. ?)))",
+    "masc-ptb/letter.mrg": "( (S (NP-SBJ (-NONE- *)) (VP (VB Go))))",
+    "uner-en-ewt/en_ewt-ud-dev.iob2.gz": "# newdoc id = 1\n1\tAvel\tB-LOC\n2\tsleeps\tO\n",
     "ud-en-atis/en_atis-ud-train.conllu.gz": TREE,
     "re-docred/dev_revised.json.gz": [
         {"sents": [["Avel", "in", "Marn"]], "vertexSet": MENTIONS, "labels": [{"h": 0, "t": 1, "r": "P17"}]}
@@ -53,22 +61,23 @@ model.width = 24
 [[stages]]
 encoder_rate = 1e-3
 head_rate = 1e-2
-batches = { trees = 2, entities = 2, paths = 3, reading = 2 }
+batches = { trees = 1, entities = 1, relations = 1, similarity = 1, link = 1, paths = 3, reading = 1 }
 """
 SECOND_STAGE = '[[stages]]\nhead_rate = 1e-2\nbatches = { reasoning = 3, "reading runs" = 1 }\n'
 
 
 @pytest.fixture
-def train_into(tmp_path, tiny_encoder, monkeypatch):
-    monkeypatch.setattr("hoplens.model.training.mixture.GENERATED_QUESTIONS", 200)
+def train_into(tmp_path, tiny_encoder):
     for name, value in FILES.items():
         path, data = tmp_path / "data" / name, (value if isinstance(value, str) else json.dumps(value)).encode()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
 
-    def train_into(name, recipe):
+    def train_into(name, recipe, **options):
         (tmp_path / "recipe.toml").write_text(recipe)
-        train(tmp_path / "data", tmp_path / f"{name}.safetensors", tmp_path / "recipe.toml", str(tiny_encoder))
+        train(
+            tmp_path / "data", tmp_path / f"{name}.safetensors", tmp_path / "recipe.toml", str(tiny_encoder), **options
+        )
         return load_file(tmp_path / f"{name}.safetensors")
 
     return train_into
@@ -100,6 +109,46 @@ def test_a_resumed_training_ends_where_an_unbroken_one_does(train_into, monkeypa
         train_into("broken", FIRST_STAGE)
     assert not changed_modules(unbroken, train_into("broken", FIRST_STAGE))
     assert progresses[5] == 3 / 9
+
+
+def test_tasks_can_be_switched_off_and_training_goes_on_from_given_weights(train_into, tiny_weights):
+    frozen = FIRST_STAGE.replace("encoder_rate = 1e-3", "")
+    trained = train_into("weights", frozen, start=tiny_weights, only=["trees", "similarity"], without=["trees"])
+    assert changed_modules(load_file(tiny_weights), trained) == {"similarity", "ranker"}
+    with pytest.raises(HoplensError, match="no task 'tress'"):
+        train_into("weights", FIRST_STAGE, without=["tress"])
+
+
+def test_training_the_upper_layers_leaves_the_lower_ones_alone(train_into, tiny_weights):
+    before = load_file(tiny_weights)
+    after = train_into("weights", FIRST_STAGE + "upper_layers_only = true", start=tiny_weights, only=["reading"])
+    changed = [name for name in after if name.startswith("encoder.") and not torch.equal(before[name], after[name])]
+    assert changed
+    assert all(".layer.1." in name for name in changed)
+
+
+def test_teachers_label_once_and_their_labels_are_trained_on(train_into, tiny_encoder, spacy_pipeline, tmp_path):
+    from transformers import AutoTokenizer, BertForTokenClassification
+
+    teacher = BertForTokenClassification.from_pretrained(tiny_encoder, id2label={0: "O", 1: "B-ORG"})
+    teacher.classifier.bias.data[1] = 20
+    teacher.save_pretrained(tmp_path / "teacher")
+    AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path / "teacher")
+    teachers = Teachers(str(tmp_path / "teacher"), str(spacy_pipeline))
+    sets = AnalysisSets(tmp_path / "data", teachers, tmp_path)
+    named, parsed = (
+        next(example.sentence for example in examples if example.sentence.text == "Who made Dawn?")
+        for examples in (sets.entities, sets.trees)
+    )
+    assert [span.label for span in named.entities] == 4 * ["ORG"]
+    assert [token.dependency for token in parsed.tokens].count("root") == 1
+    shutil.rmtree(tmp_path / "teacher")
+    assert AnalysisSets(tmp_path / "data", teachers, tmp_path).entities == sets.entities
+
+
+@pytest.mark.parametrize("name", ["fast", "paper"])
+def test_each_preset_mixes_every_task(name):
+    assert {task for stage in read_recipe(name).stages for task in stage.batches} == set(get_args(TaskName))
 
 
 def test_checkpoints_of_another_recipe_are_not_used(train_into):

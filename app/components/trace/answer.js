@@ -4,6 +4,8 @@ import { el, show } from "../shared/dom.js";
 import { percent, questionWords } from "./words.js";
 
 const MOST_ANSWERS = 12;
+const FIRST_INPUTS = 5;
+const MOST_INPUTS = 500;
 const UNSURE = 0.2;
 const HOW = {
   entity: "the best entity whose path the evidence holds",
@@ -15,7 +17,7 @@ const HOW = {
 /** @param {{parentElement: ShadowRoot, data: {trace: object, previous: ?string[]}}} component */
 export default function draw({ parentElement, data: { trace, previous } }) {
   parentElement.view ??= parentElement.appendChild(el("div.trace.result"));
-  show(parentElement.view, answerCard(trace, previous), trace.picks && chain(trace));
+  show(parentElement.view, answerCard(trace, previous), trace.picks && chain(trace), trace.operator_inputs && inputs(trace));
 }
 
 function answerCard(trace, previous) {
@@ -33,7 +35,7 @@ function answerCard(trace, previous) {
         "p.quiet",
         {},
         answers[0].score < UNSURE && el("strong.unsure", {}, "Unsure. "),
-        `Score ${percent(answers[0].score)}: ${HOW[trace.answer_type]}.`,
+        `Score ${percent(answers[0].score)}: ${trace.operator_inputs ? "computed from the evidence" : HOW[trace.answer_type]}.`,
       ),
     previous && el("p.replayed", { role: "status" }, replayText(texts, previous)),
   );
@@ -60,15 +62,32 @@ function chain(trace) {
   );
 }
 
+function inputs({ operator_inputs: all }) {
+  const list = (start, end) =>
+    el("ol.chain", { start: start + 1 }, all.slice(start, end).map((evidence) => el("li", {}, stated(evidence))));
+  const rest = all.length - FIRST_INPUTS;
+  const cut = all.length > MOST_INPUTS ? `, of which the first ${MOST_INPUTS - FIRST_INPUTS} are listed` : "";
+  return el(
+    "section.card",
+    { "aria-label": "Evidence" },
+    el("h4", {}, "Evidence: what the steps weighed"),
+    list(0, FIRST_INPUTS),
+    rest > 0 && el("details", {}, el("summary", {}, `${rest.toLocaleString("en")} more${cut}`), list(FIRST_INPUTS, MOST_INPUTS)),
+  );
+}
+
+const stated = ({ fact, sentence }) =>
+  fact
+    ? el("span.fact", {}, el("bdi", {}, fact.head), el("bdi.relation", {}, fact.relation), el("bdi", {}, fact.tail))
+    : el("bdi", {}, sentence.text);
+
 function pickRow(pick, { fact, sentence }, words) {
   const attended = words[pick.attention.indexOf(Math.max(...pick.attention))];
   const source = fact ? "Fact" : `${sentence.title}, sentence ${sentence.position + 1}`;
   return el(
     "li",
     {},
-    fact
-      ? el("span.fact", {}, el("bdi", {}, fact.head), el("bdi.relation", {}, fact.relation), el("bdi", {}, fact.tail))
-      : el("bdi", {}, sentence.text),
+    stated({ fact, sentence }),
     el(
       "span.quiet.source",
       { title: `The probability of this pick. The extractor attended most to “${attended}”.` },

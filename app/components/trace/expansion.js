@@ -94,6 +94,8 @@ class ExpansionView {
       el("b", {}, node.hop ? `${hopText(node.hop)} ` : "Linked from the question: "),
       node.members.slice(0, MOST_MEMBERS).join(", "),
       more > 0 && ` and ${more.toLocaleString("en")} more`,
+      node.hop?.operator && !node.members.length && "none passes",
+      node.values && el("p.quiet", {}, `Weighed: ${weighed(node.values)}`),
       (node.sentences ?? []).map(({ title, text }) => el("p.quiet", {}, `${title}: ${text}`)),
     );
   }
@@ -104,6 +106,11 @@ class ExpansionView {
     this.graph = null;
     this.root.remove();
   }
+}
+
+function weighed(values) {
+  const shown = values.slice(0, MOST_MEMBERS).map(([entity, value]) => `${entity} (${value})`);
+  return shown.join(", ") + (values.length > shown.length ? "…" : "");
 }
 
 const button = (text, name, onclick) => el("button", { type: "button", "aria-label": name, title: name, onclick }, text);

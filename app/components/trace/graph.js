@@ -2,7 +2,7 @@
 
 import { el } from "../shared/dom.js";
 
-const COLOURS = { start: "#2f6fde", entity: "#7b8494", group: "#8a5cd6", answer: "#1a9a5b" };
+const COLOURS = { start: "#2f6fde", entity: "#7b8494", group: "#8a5cd6", operator: "#e8710a", answer: "#1a9a5b" };
 let library;
 
 function loadLibrary(src) {

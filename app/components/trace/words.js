@@ -6,8 +6,11 @@ export const percent = (probability) => (probability > 0 && probability < 0.005 
 /** @param {number} value a weighted count */
 export const amount = (value) => String(Math.round(100 * value) / 100);
 
-/** @param {{relation: string, inverse?: boolean}} hop */
-export const hopText = (hop) => (hop.inverse ? `← ${hop.relation}` : `${hop.relation} →`);
+/** @param {{relation: string, inverse?: boolean, operator?: string, operand?: string}} hop */
+export function hopText({ relation, inverse, operator, operand }) {
+  const arrowed = relation && (inverse ? `← ${relation}` : `${relation} →`);
+  return operator ? `[${[operator, inverse ? arrowed : relation, operand].filter(Boolean).join(": ")}]` : arrowed;
+}
 
 export const LANES = {
   entity: "Entities",

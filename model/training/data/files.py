@@ -14,7 +14,7 @@ def content(path: Path) -> str:
     if not path.is_file():
         raise HoplensError(f"The data folder has no {path}. docs/training.md lists the files that training reads.")
     data = path.read_bytes()
-    return (gzip.decompress(data) if path.suffix == ".gz" else data).decode()
+    return (gzip.decompress(data) if path.suffix == ".gz" else data).decode(errors="replace")
 
 
 def json_value(path: Path) -> Any:

@@ -1,23 +1,20 @@
-"""Questions made up over many schemas, so that the matcher learns to read relation names and not to recall them.
+"""Questions made up over many schemas, so that the matcher learns to read relation names and not to recall them."""
 
-`schemas.tsv` is model-written. Wikidata's property names add variety, without kinds or paraphrases.
-"""
-
-import csv
 import random
-import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from torch.nn.functional import cosine_similarity
 
 from ....annotations import Hop, Sentence
 from ....annotations.tokens import tokenized
+from ...network.encoder import Encoder
+from .inflection import inverted, participle, plural_noun, plural_verb
 from .path_questions import PathQuestion, find_mention
+from .schemas import Schema
 
-ANY_KIND = ("place", "person", "thing", "one", "group", "area", "region", "item", "organisation", "work", "entity")
-PREPOSITIONS = frozenset(("of", "by", "in", "to", "on", "at", "for", "from", "with", "after", "under", "as"))
 ASKING = ("What is {}", "What is {}", "What are {}", "Who is {}", "What's {}", "Name {}", "List {}", "Tell me {}", "{}")
-IRREGULAR_PLURALS = {"is": "are", "was": "were", "has": "have", "goes": "go"}
+Step = tuple[Schema, bool]  # followed backwards if true
 
 
 class Wording(NamedTuple):
@@ -30,83 +27,58 @@ class Wording(NamedTuple):
     inverse: bool
 
 
-class Schema(NamedTuple):
-    head_kinds: Sequence[str]
-    tail_kinds: Sequence[str]
-    names: Sequence[str]
-    nouns: Sequence[str]
-    head_verbs: Sequence[str]
-    tail_verbs: Sequence[str]
-
-    @property
-    def key(self) -> str:
-        return f"{self.head_kinds[0]}:{self.names[0]}"
-
-    @property
-    def spellings(self) -> list[Hop]:
-        verbs = [Hop(verb.removeprefix("was ").removeprefix("is ")) for verb in self.head_verbs[:1]]
-        return 2 * [Hop(name) for name in self.names] + verbs + [Hop(verb, True) for verb in self.tail_verbs[:1]]
-
-
-def written_schemas() -> list[Schema]:
-    with Path(__file__).with_name("schemas.tsv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.reader(file, delimiter="\t"))[1:]
-    return [Schema(*(cell.split(";") if cell else [] for cell in row)) for row in rows]
-
-
-def schemas_from_names(names: Sequence[str]) -> Iterator[Schema]:
-    for name in names:
-        words = name.split()
-        if name == "None" or len(words) > 4 or not all(word.isalpha() for word in words):
-            continue
-        if words[-1] in PREPOSITIONS:
-            yield Schema(ANY_KIND, ANY_KIND, [name], [], [f"is {name}"], [])
-        else:
-            yield Schema(ANY_KIND, ANY_KIND, [name], [name.removeprefix("has ")], [], [])
-
-
 class QuestionGenerator:
     def __init__(
-        self, typed: list[Schema], untyped: list[Schema], entities: Sequence[str], chance: random.Random
-    ) -> None:
-        self.typed, self.untyped, self.entities, self.chance = typed, untyped, entities, chance
+        self, typed: list[Schema], untyped: list[Schema], entities: Sequence[str], chance: random.Random,
+        akin: Callable[[str], Sequence[str]] = lambda _: (),
+    ) -> None:  # fmt: skip
+        """`akin` gives words of like meaning, which sometimes stand in for a relation's own."""
+        self.typed, self.untyped, self.entities, self.chance, self.akin = typed, untyped, entities, chance, akin
+        self.pick = chance.choice
 
     def question(self) -> PathQuestion | None:
         """None when the entity's name does not survive tokenising."""
-        topic, other = self.chance.sample(self.entities, 2)
-        steps = self._walk(self.chance.choices((1, 2, 3), (32, 48, 20))[0])
-        schema, inverse = steps[0]
-        kind = self.chance.choice(schema.tail_kinds if inverse else schema.head_kinds)
-        phrase = f"the {kind} {topic}" if self.chance.random() < 0.08 else topic
-        worded = [self._words(*step) for step in steps]
+        topic = self.pick(self.entities)
+        steps = self.walk(self.chance.choices((1, 2, 3), (30, 46, 24))[0])
+        worded = [self.words(*step) for step in steps]
+        phrase, possessive = self.named(topic, steps[0]), self.chance.random() < 0.2
         for words in worded[:-1]:
-            phrase = self._describe(words, phrase)
-        text = self._ask(worded[-1], phrase, other) + self.chance.choice(("?", "?", ""))
-        sentence = tokenized(Sentence(text[0].upper() + text[1:] if not text.startswith(topic) else text))
-        mention, other_mention = find_mention(sentence, topic), find_mention(sentence, other)
-        path = tuple(Hop(schema.key, inverse) for schema, inverse in steps)
-        others, kinds = (other_mention,) if other_mention else (), tuple(words.kind for words in worded)
-        return PathQuestion(sentence, mention, (path,), others, kinds) if mention else None
+            phrase = self.describe(words, phrase, possessive)
+        path = [Hop(schema.key, inverse) for schema, inverse in steps]
+        return self.finished(self.ask(worded[-1], phrase, possessive), topic, path, [words.kind for words in worded])
 
-    def _walk(self, length: int) -> list[tuple[Schema, bool]]:
-        schemas = self.typed if self.chance.random() < 0.65 else self.untyped
-        steps = [(self.chance.choice(schemas), self.chance.random() < 0.45)]
+    def finished(
+        self, text: str, topic: str, path: Sequence[Hop], kinds: Sequence[str], others: Sequence[str] = (),
+        vague: Sequence[int] = (),
+    ) -> PathQuestion | None:  # fmt: skip
+        text = " ".join(text.split()).replace(" ,", ",") + self.pick(("?", "?", ""))
+        sentence = tokenized(Sentence(text if text.startswith(topic) else text[0].upper() + text[1:]))
+        mention, mentions = find_mention(sentence, topic), [find_mention(sentence, other) for other in others]
+        found = tuple(tokens for tokens in mentions if tokens)
+        return mention and PathQuestion(sentence, mention, (tuple(path),), found, tuple(kinds), tuple(vague))
+
+    def named(self, topic: str, first: Step) -> str:
+        kinds = first[0].tail_kinds if first[1] else first[0].head_kinds
+        return f"the {self.pick(kinds)} {topic}" if self.chance.random() < 0.08 else topic
+
+    def walk(self, length: int, typed: bool = False) -> list[Step]:
+        schemas = self.typed if typed or self.chance.random() < 0.7 else self.untyped
+        steps = [(self.pick(schemas), self.chance.random() < (0.65 if typed else 0.4))]
         while len(steps) < length:
             last, inverse = steps[-1]
-            onward = self._leaving(last.head_kinds if inverse else last.tail_kinds, schemas)
-            steps.append(self.chance.choice(onward) if self.chance.random() < 0.93 else (last, not inverse))
+            repeat = self.pick([(last, not inverse), (last, inverse)][: 1 + (last.head_kinds[0] in last.tail_kinds)])
+            steps.append(self.pick(self.leaving(reached(steps[-1]), schemas)) if self.chance.random() < 0.9 else repeat)
         return steps
 
-    def _leaving(self, kinds: Sequence[str], schemas: list[Schema]) -> list[tuple[Schema, bool]]:
+    def leaving(self, kinds: Sequence[str], schemas: list[Schema]) -> list[Step]:
         forward = [(schema, False) for schema in schemas if kinds[0] in schema.head_kinds]
-        return 3 * forward + [(schema, True) for schema in schemas if kinds[0] in schema.tail_kinds] or [
-            (self.chance.choice(self.untyped), False)
-        ]
+        backward = [(schema, True) for schema in schemas if kinds[0] in schema.tail_kinds]
+        return 3 * forward + backward or [(self.pick(self.untyped), False)]
 
-    def _describe(self, words: Wording, known: str) -> str:
+    def describe(self, words: Wording, known: str, possessive: bool = False) -> str:
         """A noun phrase for what the hop reaches from `known`."""
         kind, towards, away, noun, inverse = words
-        that = self.chance.choice(("that", "that", "which", "who" if kind.startswith("person") else "that"))
+        that = self.pick(("that", "that", "which", "who" if kind.startswith("person") else "that"))
         forms = []
         if noun and inverse:
             forms += [
@@ -116,81 +88,61 @@ class QuestionGenerator:
                 f"the {kind} {that} uses the {noun} {known}",
             ]  # fmt: skip
         elif noun:
-            forms += 4 * [f"the {noun} of {known}"] + [f"the {noun} {self.chance.choice(('for', 'in'))} {known}"]
-            forms += 3 * [f"{known}'s {noun}"] if not known.startswith("the ") else []
+            forms += 4 * [f"the {noun} of {known}"] + [f"the {noun} {self.pick(('for', 'in'))} {known}"]
+            forms += (20 if possessive else 2) * [f"{known}'s {noun}"] if not known.startswith("the ") else []
         if towards:
             forms += 3 * [f"the {kind} {that} {towards} {known}"]
-            forms += 2 * [f"the {kind} {_participle(towards)} {known}"] if _participle(towards) else []
+            forms += 2 * [f"the {kind} {participle(towards)} {known}"] if participle(towards) else []
         if away:
             forms += [f"the {kind} {that} {known} {away}", f"the {kind} {known} {away}"]
             if away.endswith((" in", " at")):
                 forms += 2 * [f"the {kind} where {known} {away[:-3]}"]
-        return self.chance.choice(forms)
+        return self.pick(forms)
 
-    def _ask(self, words: Wording, known: str, other: str) -> str:
+    def ask(self, words: Wording, known: str, possessive: bool = False) -> str:
         kind, towards, away, noun, inverse = words
-        which = self.chance.choice(("which", "what"))
+        which = self.pick(("which", "what"))
         asked = "who" if kind.startswith("person") else f"{which} {kind}"
-        forms = 3 * [self.chance.choice(ASKING).format(self._describe(words, known))]
+        forms = 4 * [self.pick(ASKING).format(self.describe(words, known, possessive))]
+        forms.append(f"what is the name of {self.describe(words, known, possessive)}")
         if towards:
             forms += 3 * [f"{asked} {towards} {known}"]
         if away:
-            forms += [f"{known} {away} {asked}", f"{asked} {_inverted(away, known)}"]
+            forms += [f"{known} {away} {asked}", f"{asked} {inverted(away, known)}"]
             if away.endswith((" in", " at", " on")):
                 adverb = "when" if kind.startswith(("year", "date")) else "where"
-                forms += [] if inverse else 2 * [f"{adverb} {_inverted(away[:-3], known)}"]
-                forms += [f"{away[-2:]} {which} {kind} {_inverted(away[:-3], known)}"]
+                forms += [] if inverse else 2 * [f"{adverb} {inverted(away[:-3], known)}"]
+                forms += [f"{away[-2:]} {which} {kind} {inverted(away[:-3], known)}"]
         if noun and inverse:
             forms += [f"{asked} has the {noun} {known}", f"{asked} has {known} as its {noun}"]
             forms += [f"{known} is the {noun} of {asked}", f"{asked} uses {known} as its {noun}"]
         elif noun:
-            verb = self.chance.choice(("have", "have", "use"))
-            forms += [f"{which} {noun} does {known} {verb}", f"{which} {noun} is used in {known}"][
-                : 1 + (verb == "use")
-            ]
-            forms += [f"what is the {noun} used in {known}"] if verb == "use" and not towards else []
-        text = self.chance.choice(forms)
-        if towards and text.startswith(asked) and self.chance.random() < 0.25:
-            also, backwards = self.chance.choice(self._leaving([kind], self.typed))
-            if verb := self._words(also, backwards).towards:
-                return f"{text} and {verb} {other}"
-        return text
+            verb = self.pick(("have", "have", "use"))
+            forms += [f"{which} {noun} does {known} {verb}"]
+            forms += [f"{which} {noun} is used in {known}", f"what is the {noun} used in {known}"] * (verb == "use")
+        return self.pick(forms)
 
-    def _words(self, schema: Schema, inverse: bool) -> Wording:
-        kinds, towards, away = (
-            (schema.head_kinds, schema.head_verbs, schema.tail_verbs)
-            if inverse
-            else (schema.tail_kinds, schema.tail_verbs, schema.head_verbs)
-        )
+    def words(self, schema: Schema, inverse: bool, plural_share: float = 0.2) -> Wording:
+        towards, away = (schema.head_verbs, schema.tail_verbs) if inverse else (schema.tail_verbs, schema.head_verbs)
         kind, towards, away, noun = (
-            self.chance.choice(words or [""]) for words in (kinds, towards, away, schema.nouns)
+            self.pick(words or [""]) for words in (reached((schema, inverse)), towards, away, schema.nouns)
         )
-        said = self._sometimes_plural(kind)
-        return Wording(said, towards if said == kind else _plural(towards), away, self._sometimes_plural(noun), inverse)
-
-    def _sometimes_plural(self, noun: str) -> str:
-        if not noun or noun.endswith("s") or self.chance.random() < 0.8:
-            return noun
-        return noun[:-1] + "ies" if noun.endswith("y") and noun[-2] not in "aeou" else noun + "s"
+        if self.chance.random() < 0.12:
+            noun = self.pick(self.akin(noun) or [noun])
+        if self.chance.random() < plural_share:
+            kind, towards, noun = plural_noun(kind), plural_verb(towards), noun if inverse else plural_noun(noun)
+        return Wording(kind, towards, away, noun, inverse)
 
 
-def _participle(verb: str) -> str:
-    """As in "films *made by*" and "firms *supplying*". A past tense has none."""
-    first, _, rest = verb.partition(" ")
-    if first in ("is", "was", "are", "were"):
-        return rest
-    return f"{_plural(first).removesuffix('e')}ing {rest}".rstrip() if first.endswith("s") else ""
+def akin_words(encoder: Encoder, word: str) -> list[str]:
+    """A word's nearest neighbours in the pretrained embeddings, which training leaves as they are."""
+    pieces, embeddings = encoder.pieces.of_word(word), encoder.transformer.get_input_embeddings().weight
+    if len(pieces) > 1 or not word:
+        return []
+    nearest = cosine_similarity(embeddings, embeddings[pieces]).topk(6).indices.tolist()
+    words = (encoder.pieces.tokenizer.decode([piece]).strip() for piece in nearest)
+    return [other for other in words if other.isascii() and other.isalpha() and other[:4] != word[:4]]
 
 
-def _plural(verb: str) -> str:
-    first, _, rest = verb.partition(" ")
-    regular = re.sub(r"(?<=ss|ch)es$|s$", "", re.sub(r"(?<=\w\w)ies$", "y", first))
-    return f"{IRREGULAR_PLURALS.get(first, regular)} {rest}".rstrip()
-
-
-def _inverted(verb: str, subject: str) -> str:
-    """Question order. A past tense keeps its form, which costs the matcher nothing."""
-    first, _, rest = verb.partition(" ")
-    if first in ("is", "was"):
-        return f"{first} {subject} {rest}".rstrip()
-    return f"{'does' if first.endswith('s') else 'did'} {subject} {_plural(first)} {rest}".rstrip()
+def reached(step: Step) -> Sequence[str]:
+    return step[0].head_kinds if step[1] else step[0].tail_kinds

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +16,6 @@ from .labelled_sentences import tokens_within
 MAX_HOPS = 3
 MAX_REACHED = 400  # a path that reaches more is a poor explanation, and slow to follow
 RelationPath = tuple[Hop, ...]
-# The names that a relation could have in some knowledge base; an inverse one reads the other way round.
-Spellings = Mapping[str, Sequence[Hop]]
 
 
 class PathQuestion(NamedTuple):
@@ -26,6 +24,8 @@ class PathQuestion(NamedTuple):
     paths: tuple[RelationPath, ...]  # any of them is right
     other_mentions: tuple[TokenRange, ...] = ()
     kinds: tuple[str, ...] = ()  # what each hop reaches, as in "which *film*": words that name no further hop
+    vague: tuple[int, ...] = ()  # steps whose relation the question leaves unsaid, as in "towns in Marn"
+    answer: str = ""  # the name of one, where it is known
 
 
 def find_mention(sentence: Sentence, name: str) -> TokenRange | None:
@@ -39,7 +39,7 @@ def from_answers(questions: Iterable[Question], knowledge: MemoryKnowledge) -> I
         sentence, topic = tokenized(Sentence(question.text)), question.topic_entities[0]
         paths = _paths_to(set(question.answers), topic, knowledge)
         if paths and (mention := find_mention(sentence, topic)):
-            yield PathQuestion(sentence, mention, paths)
+            yield PathQuestion(sentence, mention, paths, answer=question.answers[0])
 
 
 def _paths_to(answers: set[str], topic: str, knowledge: MemoryKnowledge) -> tuple[RelationPath, ...]:
@@ -63,7 +63,9 @@ def path_question_set(path: Path) -> Iterator[PathQuestion]:
         topic, *rest = walk.split("#")
         sentence = tokenized(Sentence(text.strip().replace("_", " ")))
         if mention := find_mention(sentence, topic.replace("_", " ")):
-            yield PathQuestion(sentence, mention, (tuple(Hop(_plain(name)) for name in rest[::2]),))
+            yield PathQuestion(
+                sentence, mention, (tuple(Hop(_plain(name)) for name in rest[::2]),), answer=rest[-1].replace("_", " ")
+            )
 
 
 def web_questions(folder: Path) -> Iterator[PathQuestion]:
@@ -74,6 +76,7 @@ def web_questions(folder: Path) -> Iterator[PathQuestion]:
     for record in records:
         sentence = tokenized(Sentence(record["question"]))
         answers = {answer["answer_id"] for answer in record["answers"]}
+        answer = next((a["answer"] for a in record["answers"] if a.get("answer") not in (None, a["answer_id"])), "")
         edges: dict[str, list[tuple[Hop, str]]] = defaultdict(list)
         for head, relation, tail in record["gold_triples"]:
             edges[head].append((Hop(relation), tail))
@@ -91,7 +94,9 @@ def web_questions(folder: Path) -> Iterator[PathQuestion]:
                 nodes = leaves
             if nodes and 0 < len(path := _shortest_path(nodes[0], answers, edges, mediators)) <= MAX_HOPS:
                 whole = find_mention(sentence, names.get(nodes[0], name)) or tokens
-                yield PathQuestion(sentence, whole, (path,), tuple(sorted(set(mentions.values()) - {tokens})))
+                yield PathQuestion(
+                    sentence, whole, (path,), tuple(sorted(set(mentions.values()) - {tokens})), answer=answer
+                )
 
 
 def _mediators(facts: list[Fact], names: Mapping[str, str]) -> set[str]:

@@ -41,7 +41,7 @@ def ranking_question(question: Question, model: Model, knowledge: Knowledge) -> 
     subgraph = Subgraph(run.expansion.visited, HOPELESS)  # unlikely endings too, as wrong entities to learn from
     if not subgraph.entities:
         return None
-    ranked, arrays = reasoner_input(model, run.trace.analysis, run.pooled, subgraph)
+    ranked, arrays, _ = reasoner_input(model, run.trace.analysis, run.pooled, subgraph)
     right = [_is_answer(entity, question) for entity in ranked]
     return RankingQuestion(arrays, right) if any(right) and not all(right) else None
 

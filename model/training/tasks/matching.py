@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -10,55 +11,108 @@ from torch.nn.utils.rnn import pad_sequence
 from ....annotations import Hop
 from ...network.layers import NEVER
 from ...network.network import Network
+from ...operators import BOUNDS, COMPARISONS, COUNTING_WORDS, EXTREMES, OPERATORS
 from ...pieces import EncoderInput, View
 from ...word_features import name_words, with_topic_masked
-from ..data.path_questions import PathQuestion, Spellings
+from ..data.path_questions import PathQuestion
+from ..data.schemas import Vocabulary
 
-MISSING_HOP_WEIGHT = 0.2
 MAX_PATHS = 3
+RIVAL_ATTRIBUTES = 0.35  # the share of the batch's that a set of entities is taken to have
+
+
+class Choices:
+    """The columns of one batch: each operator with each hop, then ending, then "the right hop is missing"."""
+
+    def __init__(self, batch: Sequence[PathQuestion], vocabulary: Vocabulary, chance: random.Random) -> None:
+        hops = [hop for question in batch for path in question.paths[:MAX_PATHS] for hop in path]
+        self.spelled, self.chance = vocabulary.spelled(hops, chance), chance
+        tails = {self.spelled(hop).relation: vocabulary.tails.get(hop.relation, "entities") for hop in hops}
+        self.names = list(dict.fromkeys([*tails, "", *(kind for question in batch for kind in question.kinds)]))
+        self.tails = np.array(2 * [tails.get(name, "") if name else "" for name in self.names])
+        self.hops = len(self.tails)
+        self.forwards = np.arange(self.hops) < len(self.names)
+        self.end = len(OPERATORS) * self.hops
+        self.missing = self.end + 1
+
+    def column(self, hop: Hop) -> int:
+        hop = self.spelled(hop)
+        return (
+            OPERATORS.index(hop.operator) * self.hops + hop.inverse * len(self.names) + self.names.index(hop.relation)
+        )
+
+    def targets(self, path: Sequence[Hop]) -> list[int]:
+        return [*map(self.column, path), self.end] if path else [self.missing]
+
+    def offered(self, question: PathQuestion, path: Sequence[Hop], step: int) -> np.ndarray:
+        offered = np.zeros((len(OPERATORS), self.hops), bool)
+        offered[0] = (self.tails != "") & (self.forwards | (step not in question.vague))
+        for kind in question.kinds[step - 1 : step] if step else ():  # a lure: named like the kind just reached
+            offered[0, self.names.index(kind) :: len(self.names)] = True
+        to_come = [hop for hop in path[step:] if hop.operator]
+        if to_come and (step or path[0].operator):
+            self._offer_operators(offered, to_come, bool(question.other_mentions))
+        may_count = step and COUNTING_WORDS.intersection(word.lower() for word in question.sentence.words)
+        has_counted = any(hop.operator == "count" for hop in path[:step])
+        offered[OPERATORS.index("count"), self.names.index("")] = bool(may_count) and not has_counted
+        offered.flat[[self.column(hop) for hop in path[step : step + 1]]] = True
+        return np.append(offered, [step > 0, True])
+
+    def _offer_operators(self, offered: np.ndarray, to_come: Sequence[Hop], names_another: bool) -> None:
+        """As in a run, an operator is on offer only while the question has a condition of its family unmet."""
+        pending = {hop.operator for hop in to_come}
+        held = np.array([self.chance.random() < RIVAL_ATTRIBUTES for _ in self.tails])
+        held[[self.column(hop) % self.hops for hop in to_come]] = True
+        held &= self.forwards | (self.tails == "entities")
+        for family in (EXTREMES, BOUNDS, dict.fromkeys(BOUNDS, ("between",))):
+            if any(pending.intersection(operators) for operators in family.values()):
+                for tails, operators in family.items():
+                    offered[list(map(OPERATORS.index, operators))] |= held & (self.tails == tails)
+        compares = names_another and any(pending.intersection(operators) for operators in COMPARISONS.values())
+        if compares or pending & {"with", "without", "except"}:
+            offered[[OPERATORS.index("with"), OPERATORS.index("without")]] = held & (self.tails == "entities")
+            offered[OPERATORS.index("except"), self.names.index("")] = True
 
 
 def matching_losses(
-    network: Network, batch: Sequence[PathQuestion], spellings: Spellings, chance: random.Random
+    network: Network, batch: Sequence[PathQuestion], vocabulary: Vocabulary, chance: random.Random
 ) -> dict[str, Tensor]:
     paths = [(row, path) for row, question in enumerate(batch) for path in question.paths[:MAX_PATHS]]
-    relations = dict.fromkeys(hop.relation for _, path in paths for hop in path)
-    spelled = {relation: chance.choice(spellings.get(relation) or [Hop(relation)]) for relation in relations}
-    names = list(dict.fromkeys(spelling.relation for spelling in spelled.values()))
-    relation_names = len(names)
-    names = list(dict.fromkeys([*names, *(kind for question in batch for kind in question.kinds)]))
-    end, missing = 2 * len(names), 2 * len(names) + 1
-
-    def column(hop: Hop) -> int:
-        spelling = spelled[hop.relation]
-        return names.index(spelling.relation) + len(names) * (hop.inverse != spelling.inverse)
-
-    def rivals(question: PathQuestion, step: int) -> list[bool]:
-        """The batch's relations, and one named like the kind just reached. A path cannot end before its first hop."""
-        lures = question.kinds[step - 1 : step] if step else ()
-        return [*2 * [place < relation_names or name in lures for place, name in enumerate(names)], step > 0, True]
-
+    choices = Choices(batch, vocabulary, chance)
     words, plain_words, mask = _encode(network, [with_topic_masked(q.sentence.words, q.topic) for q in batch], 0)
     topics = torch.tensor([1 + question.topic[0] for question in batch])
-    named = _encode(network, [name_words(name) for name in names], 1)
-    words, matches, hops, state = network.name_matcher(words, plain_words, mask, topics, *named)
+    named = _encode(network, [name_words(name) for name in choices.names], 1)
+    words, matches, asks, hops, operators, state = network.name_matcher(words, plain_words, mask, topics, *named)
 
     rows = torch.tensor([row for row, _ in paths])
-    words, mask, matches, state = words[rows], mask[rows], matches[rows], state[rows]
-    targets = pad_sequence([torch.tensor([*map(column, path), end]) for _, path in paths], True, missing)
-    each = torch.arange(len(paths))
+    words, mask, matches, asks, state = words[rows], mask[rows], matches[rows], asks[rows], state[rows]
+    targets = pad_sequence([torch.tensor(choices.targets(path)) for _, path in paths], True, -1)
     used, likelihood, refusals = torch.zeros_like(mask), torch.zeros(len(paths)), []
-    for step, target in enumerate(targets.t()):
-        scores, pointer = network.hop_scorer(words, mask, matches, hops, state, used)
-        scores = scores + ~torch.tensor([rivals(batch[row], step) for row, _ in paths]) * NEVER
-        likelihood = likelihood + scores.log_softmax(1)[each, target] * (target != missing)
+    going = torch.arange(len(paths))
+    for step in range(targets.shape[1]):
+        still = targets[going, step] >= 0
+        going, state, used = going[still], state[still], used[still]
+        target, each, current = (
+            targets[going, step],
+            torch.arange(len(going)),
+            [paths[place] for place in going.tolist()],
+        )
+        onward, endings, pointer = network.hop_scorer(
+            words[going], mask[going], matches[going], asks[going], hops, state, used
+        )
+        offered = torch.as_tensor(np.stack([choices.offered(batch[row], path, step) for row, path in current]))
+        scores = torch.cat([onward.flatten(1), endings], 1) + ~offered * NEVER
+        likelihood = likelihood.index_add(0, going, scores.log_softmax(1)[each, target])
         # Without its right hop, a path should end in "missing", not in the least wrong hop.
-        refusals.append(-scores.scatter(1, target[:, None], NEVER).log_softmax(1)[target < end, missing])
-        taken = target.clamp(max=end - 1)
-        state, spread = network.path_state(words, pointer, matches[each, :, taken], hops[taken], state)
+        named_hop = (target < choices.hops) & torch.tensor([step not in batch[row].vague for row, _ in current])
+        refusals.append(-scores.scatter(1, target[:, None], NEVER).log_softmax(1)[named_hop, choices.missing])
+        operator, hop = target // choices.hops % len(OPERATORS), target % choices.hops
+        match = matches[going, :, hop] + asks[going, :, operator]
+        state, spread = network.path_state(words[going], pointer, match, hops[hop] + operators[operator], state)
         used = used + spread
     by_question = (likelihood + (rows != torch.arange(len(batch))[:, None]) * NEVER).logsumexp(1)
-    return {"paths": -by_question.mean() / 2, "missing hop": MISSING_HOP_WEIGHT * torch.cat(refusals).mean()}
+    refused = torch.cat(refusals)
+    return {"paths": -by_question.mean(), "missing hop": refused.sum() / max(1, len(refused))}
 
 
 def _encode(network: Network, texts: Sequence[Sequence[str | None]], skip: int) -> tuple[Tensor, Tensor, Tensor]:

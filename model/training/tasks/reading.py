@@ -13,8 +13,6 @@ from ...pool_features import ANSWER_TYPES, PoolLayout, lay_out
 from ..data.labelled_sentences import tokens_within
 from ..data.reading_questions import ReadingQuestion
 
-WEIGHTS = {"evidence": 0.5, "coverage": 0.05, "answer type": 0.3, "span": 0.2}
-
 
 def reading_losses(network: Network, batch: Sequence[ReadingQuestion]) -> dict[str, Tensor]:
     encoder = network.encoder
@@ -24,13 +22,13 @@ def reading_losses(network: Network, batch: Sequence[ReadingQuestion]) -> dict[s
     for example, layout in zip(batch, layouts, strict=True):
         vectors = torch.cat([next(encoded) for _ in layout.inputs])
         for name, loss in _losses(network, example, layout, vectors).items():
-            losses[name] = losses[name] + WEIGHTS[name] * loss / len(batch)
+            losses[name] = losses[name] + loss / len(batch)
     return losses
 
 
 def _losses(network: Network, example: ReadingQuestion, layout: PoolLayout, vectors: Tensor) -> dict[str, Tensor]:
-    features, pairs = torch.from_numpy(layout.features), torch.from_numpy(layout.pairs)
-    sentences = torch.cat([torch.from_numpy(layout.word_means) @ vectors, vectors[layout.paragraph_rows]], 1)
+    features, pairs = torch.as_tensor(layout.features), torch.as_tensor(layout.pairs)
+    sentences = torch.cat([torch.as_tensor(layout.word_means) @ vectors, vectors[layout.paragraph_rows]], 1)
     x, y, z = network.sentence_layer(sentences, features, pairs, vectors[layout.question_rows].mean(0))
 
     end, unpicked = len(x), list(example.evidence)
@@ -48,7 +46,7 @@ def _losses(network: Network, example: ReadingQuestion, layout: PoolLayout, vect
         picked = picked + last
 
     rows, sentence_of_word = layout.chain_words(example.evidence)
-    types, span = network.answer_layer(vectors[rows], torch.from_numpy(sentence_of_word), x, y, features)
+    types, span = network.answer_layer(vectors[rows], torch.as_tensor(sentence_of_word), x, y, features)
     type_loss = -types[ANSWER_TYPES.index(example.answer_type)]
     losses = {"evidence": evidence_loss, "coverage": coverage_loss, "answer type": type_loss}
     if example.answer_type == "span" and (places := _answer_places(example, layout)):

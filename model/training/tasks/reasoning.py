@@ -12,6 +12,6 @@ from ..data.runs import RankingQuestion
 def reasoning_losses(network: Network, batch: Sequence[RankingQuestion]) -> dict[str, Tensor]:
     losses = []
     for arrays, right in batch:
-        scores = network.reasoner(**{name: torch.from_numpy(array) for name, array in arrays.items()})[: len(right)]
+        scores = network.reasoner(**{name: torch.as_tensor(array) for name, array in arrays.items()})[: len(right)]
         losses.append(scores.logsumexp(0) - scores[torch.tensor(right)].logsumexp(0))
     return {"ranking": torch.stack(losses).mean()} if losses else {}

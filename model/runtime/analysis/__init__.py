@@ -1,0 +1,1 @@
+"""From the scores of the analysis heads to labelled sentences."""

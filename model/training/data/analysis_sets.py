@@ -1,0 +1,163 @@
+"""Which sentences of a data folder train the analysis, which choose its settings, and which only test it."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ....annotations import Sentence
+from ....annotations.formats import read_questions, read_sentences
+from ....annotations.labels import GENERIC_RELATIONS
+from ....annotations.tokens import tokenized
+from ...analysis_scoring import GoldSets
+from ..recipe import Teachers
+from . import entity_sets
+from .bracketed_trees import bracketed_trees
+from .derived_relations import derive_generic_relations
+from .labelled_sentences import LabelledSentence, is_question, with_question_word
+from .teachers import hub_entities, spacy_syntax, taught
+
+MAX_SENTENCE_WORDS = 70
+MAX_QUESTION_WORDS = 20
+TAUGHT_QUESTIONS = 1500
+ATIS_SENTENCES = 1200  # of one narrow domain
+MINTAKA_HELD_BACK = 400
+CROSSNER_DOMAINS = ("ai", "literature", "politics", "science")  # music stays unseen, to measure learning from it
+# Of the sets that have no training part to spare, every n-th document is for validation.
+UNIVERSAL_NER_STRIDE, DOCRED_STRIDE, MASC_STRIDE = 4, 12, 12
+
+
+class AnalysisSets:
+    def __init__(self, data: Path, teachers: Teachers | None = None, taught_labels: Path | None = None) -> None:
+        self.data, self.teachers, self.taught_labels = data, teachers or Teachers(), taught_labels or data
+
+    @cached_property
+    def trees(self) -> list[LabelledSentence]:
+        """Questions, gold phrases and the rare relation *use* stand there more than once."""
+        ewt, gum = self._treebank("ud-en-ewt/en_ewt-ud-train"), self._treebank("gum-open/gum-train")
+        silver = bracketed_trees(self.data / "gum-open/gum-train.silver.ptb.gz")
+        gum = [
+            entity_sets.with_gum_names(example._replace(sentence=_with_phrases(example.sentence, phrases)))
+            for example, phrases in zip(gum, silver, strict=True)
+        ]
+        trees = [_with_generic_relations(example) for example in self._with_taught_names(_short(ewt)) + _short(gum)]
+        uses = [example for example in trees if any(r.label == "use" for r in example.sentence.relations)]
+        masc = [LabelledSentence(sentence) for file in _split(self._masc, MASC_STRIDE)[0] for sentence in file]
+        trees += _short(masc + masc[::2])
+        trees += [example for example in trees if is_question(example.sentence)] + 3 * uses
+        atis = [LabelledSentence(s) for s in read_sentences(self.data / "ud-en-atis/en_atis-ud-train.conllu.gz")]
+        trees += random.Random(0).sample(atis, min(len(atis), ATIS_SENTENCES))
+        if self.teachers.syntax:
+            trees += map(LabelledSentence, taught(spacy_syntax, self.teachers.syntax, self._asked, self.taught_labels))
+        return trees
+
+    @cached_property
+    def entities(self) -> list[LabelledSentence]:
+        examples = list(entity_sets.column_entities(self.data / "wikigold/wikigold.conll.txt.gz"))
+        for domain in CROSSNER_DOMAINS:
+            examples += entity_sets.column_entities(self.data / f"crossner/{domain}-train.txt")
+        web = _split(entity_sets.universal_ner(self._universal_ner("dev")), UNIVERSAL_NER_STRIDE)[0]
+        examples += 4 * [example for document in web for example in document]
+        examples += 2 * self._mintaka[:-MINTAKA_HELD_BACK]
+        if self.teachers.entities:
+            for question in taught(hub_entities, self.teachers.entities, self._asked, self.taught_labels):
+                example = LabelledSentence(with_question_word(question))
+                examples.append(entity_sets.with_taught_names(example, question.entities))
+        return _short(examples)
+
+    @cached_property
+    def relations(self) -> list[LabelledSentence]:
+        documents = _split(self._docred("dev"), DOCRED_STRIDE)[0]
+        return _short([example for document in documents for example in document if len(example.sentence.entities) > 1])
+
+    def validation(self) -> GoldSets:
+        web = _split(entity_sets.universal_ner(self._universal_ner("dev")), UNIVERSAL_NER_STRIDE)[1]
+        return GoldSets(
+            list(read_sentences(self.data / "ud-en-ewt/en_ewt-ud-dev.conllu.gz")),
+            [sentence for file in _split(self._masc, MASC_STRIDE)[1] for sentence in file],
+            [example.sentence for document in web for example in document],
+            [_sentences(document) for document in _split(self._docred("dev"), DOCRED_STRIDE)[1]],
+            [],
+        )
+
+    def test(self) -> GoldSets:
+        web = entity_sets.universal_ner(self._universal_ner("test"))
+        return GoldSets(
+            list(read_sentences(self.data / "ud-en-ewt/en_ewt-ud-test.conllu.gz")),
+            [tree for path in sorted(self.data.glob("mctb-en/*.cleaned.txt.gz")) for tree in bracketed_trees(path)],
+            [example.sentence for document in web for example in document],
+            [_sentences(document) for document in self._docred("test")],
+            _sentences(self._mintaka[-MINTAKA_HELD_BACK:]),
+        )
+
+    def _treebank(self, name: str) -> list[LabelledSentence]:
+        return [LabelledSentence(s, marks_features=True) for s in read_sentences(self.data / f"{name}.conllu.gz")]
+
+    def _with_taught_names(self, trees: list[LabelledSentence]) -> list[LabelledSentence]:
+        """The teacher is spared the sentences that have no proper noun."""
+        if not self.teachers.entities:
+            return trees
+        named = [any(token.pos == "PROPN" for token in example.sentence.tokens) for example in trees]
+        sentences = [example.sentence for example, has_name in zip(trees, named, strict=True) if has_name]
+        labelled = iter(taught(hub_entities, self.teachers.entities, sentences, self.taught_labels))
+        return [
+            entity_sets.with_taught_names(example, next(labelled).entities if has_name else ())
+            for example, has_name in zip(trees, named, strict=True)
+        ]
+
+    def _universal_ner(self, part: str) -> Path:
+        return self.data / f"uner-en-ewt/en_ewt-ud-{part}.iob2.gz"
+
+    def _docred(self, part: str) -> list[list[LabelledSentence]]:
+        return entity_sets.docred(self.data / f"re-docred/{part}_revised.json.gz", self._nationalities)
+
+    @cached_property
+    def _nationalities(self) -> set[str]:
+        """The names that WikiGold and CrossNER take for MISC more often than for a place."""
+        paths = [self.data / "wikigold/wikigold.conll.txt.gz"]
+        paths += [self.data / f"crossner/{domain}-train.txt" for domain in CROSSNER_DOMAINS]
+        uses = Counter(
+            (example.sentence.text_of(span.range), span.label)
+            for path in paths
+            for example in entity_sets.column_entities(path)
+            for span in example.sentence.entities
+        )
+        return {name for name, _ in uses if uses[name, "MISC"] > uses[name, "LOC"]}
+
+    @cached_property
+    def _masc(self) -> list[list[Sentence]]:
+        return [list(bracketed_trees(path)) for path in sorted(self.data.glob("masc-ptb/*.mrg"))]
+
+    @cached_property
+    def _mintaka(self) -> list[LabelledSentence]:
+        return list(entity_sets.mintaka(self.data / "mintaka/mintaka_dev.json.gz"))
+
+    @cached_property
+    def _asked(self) -> list[Sentence]:
+        """Unlabelled questions, for the teachers."""
+        questions = (tokenized(Sentence(q.text)) for q in read_questions(self.data / "hotpotqa/train.jsonl.gz"))
+        return [question for question in questions if len(question.tokens) <= MAX_QUESTION_WORDS][:TAUGHT_QUESTIONS]
+
+
+def _split(documents: Sequence[list], stride: int) -> tuple[list[list], list[list]]:
+    return [d for number, d in enumerate(documents, 1) if number % stride], list(documents[stride - 1 :: stride])
+
+
+def _short(examples: list[LabelledSentence]) -> list[LabelledSentence]:
+    return [example for example in examples if len(example.sentence.tokens) <= MAX_SENTENCE_WORDS]
+
+
+def _sentences(examples: list[LabelledSentence]) -> list[Sentence]:
+    return [example.sentence for example in examples]
+
+
+def _with_phrases(sentence: Sentence, phrases: Sentence) -> Sentence:
+    return replace(sentence, constituents=phrases.constituents, confirmed=(*sentence.confirmed, "constituents"))
+
+
+def _with_generic_relations(example: LabelledSentence) -> LabelledSentence:
+    sentence = replace(example.sentence, relations=derive_generic_relations(example.sentence), extras={})
+    return example._replace(sentence=sentence, relation_labels=GENERIC_RELATIONS)
