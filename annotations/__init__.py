@@ -2,13 +2,14 @@
 
 from .errors import HoplensError
 from .inputs import Override, Revisions, RunInputs, Settings, Sources
-from .knowledge import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
+from .knowledge import ALIAS, LABEL, Document, DocumentSentence, Fact, Hop, name_key
 from .question import Question, SentenceReference
 from .sentence import LAYERS, ROOT, Layer, Relation, Sentence, Span, Token, TokenRange, sentence_from_words
 from .trace import Answer, Evidence, Trace
 
 __all__ = [
-    "ALIAS", "LAYERS", "ROOT", "Answer", "Document", "DocumentSentence", "Evidence", "Fact", "Hop", "HoplensError",
-    "Layer", "Override", "Question", "Relation", "Revisions", "RunInputs", "Sentence", "SentenceReference",
-    "Settings", "Sources", "Span", "Token", "TokenRange", "Trace", "name_key", "sentence_from_words",
+    "ALIAS", "LABEL", "LAYERS", "ROOT", "Answer", "Document", "DocumentSentence", "Evidence", "Fact", "Hop",
+    "HoplensError", "Layer", "Override", "Question", "Relation", "Revisions", "RunInputs", "Sentence",
+    "SentenceReference", "Settings", "Sources", "Span", "Token", "TokenRange", "Trace", "name_key",
+    "sentence_from_words",
 ]  # fmt: skip

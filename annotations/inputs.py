@@ -3,9 +3,10 @@
 from typing import Literal, get_args
 
 from .errors import HoplensError
-from .sentence import Record
+from .sentence import LAYERS, Layer, Record
 
 Sources = Literal["kb", "text", "both"]
+Ranking = Literal["learned", "terms"]
 
 
 class Settings(Record, frozen=True, omit_defaults=False):
@@ -13,7 +14,7 @@ class Settings(Record, frozen=True, omit_defaults=False):
 
     sources: Sources = "both"
     top_n: int = 3  # N: candidates chosen at each step
-    skip_chance: float = 0.0  # α
+    skip_chance: float | None = None  # α; by default the model's own
     min_gain: float = 0.5  # ξ
     max_objects: int = 200  # ζ
     object_weight: float = 1.0
@@ -21,11 +22,15 @@ class Settings(Record, frozen=True, omit_defaults=False):
     syntax_weight: float = 0.25
     max_hops: int = 4
     seed: int = 0
+    layers: tuple[Layer, ...] = LAYERS  # of the analysis, those that the run may use
+    ranking: Ranking = "learned"  # of facts and sentences
 
     def __post_init__(self) -> None:
-        if self.sources not in get_args(Sources):
-            raise HoplensError(f"sources is {self.sources!r}. Choose from {', '.join(get_args(Sources))}.")
-        if not 0 <= self.skip_chance < 1:
+        chosen = [("sources", self.sources, Sources), ("ranking", self.ranking, Ranking)]
+        for name, value, kind in chosen + [("a layer", layer, Layer) for layer in self.layers]:
+            if value not in get_args(kind):
+                raise HoplensError(f"{name} is {value!r}. Choose from {', '.join(get_args(kind))}.")
+        if not 0 <= (self.skip_chance or 0) < 1:
             raise HoplensError(f"skip_chance is {self.skip_chance}. Give a probability under 1.")
         if min(self.top_n, self.max_hops) < 1:
             raise HoplensError(f"top_n is {self.top_n} and max_hops is {self.max_hops}. Each must be at least 1.")

@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
+from .identifiers import is_id, is_opaque, local_name
 from .sentence import Record
 
 ALIAS = "alias"
+LABEL = "rdfs:label"
+NAMING = (ALIAS, LABEL)  # the relations that name their head, and link it to nothing
 Operator = Literal[
     "", "with", "without", "except", "count", "largest", "smallest", "latest", "earliest", "most", "fewest",
     "above", "below", "at least", "at most", "after", "before", "between", "equal",
@@ -15,7 +19,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Fact(Record, frozen=True):
-    """Head and tail are entities, known by their names. The relation `ALIAS` gives the head another name."""
+    """Head and tail are names or identifiers. `LABEL` gives an identifier its name, and `ALIAS` gives any another."""
 
     head: str
     relation: str
@@ -36,6 +40,13 @@ class Hop(Record, frozen=True, order=True):
     inverse: bool = False
     operator: Operator = ""
     operand: str = ""  # the entity, number or date that the test is against
+
+    def ends(self, fact: Fact) -> tuple[str, str]:
+        """Where the hop leaves from by this fact, and where it leads."""
+        return (fact.tail, fact.head) if self.inverse else (fact.head, fact.tail)
+
+    def fact(self, source: str, target: str) -> Fact:
+        return Fact(target, self.relation, source) if self.inverse else Fact(source, self.relation, target)
 
     @property
     def text(self) -> str:
@@ -59,6 +70,18 @@ class DocumentSentence(Record, frozen=True, order=True):
     position: int
     title: str
     text: str
+
+
+def names_given(facts: Iterable[tuple[str, str, str]]) -> set[tuple[str, str]]:
+    """Each name by which the facts let an entity be found, and that entity."""
+    entities, named = set(), set()
+    for head, relation, tail in facts:
+        entities.add(head)
+        if relation in NAMING:
+            named.add((tail, head))
+        else:
+            entities.add(tail)
+    return named | {(local_name(entity), entity) for entity in entities if not (is_opaque(entity) and is_id(entity))}
 
 
 def name_key(name: str) -> str:

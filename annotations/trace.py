@@ -122,7 +122,8 @@ class Pick(Record, frozen=True):
 class Answer(Record, frozen=True):
     text: str
     score: float
-    entity: str | None = None
+    entity: str | None = None  # as the nodes name it
+    id: str | None = None  # where the knowledge has an identifier for it
 
 
 class Trace(Record, frozen=True):

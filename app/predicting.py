@@ -66,7 +66,7 @@ def prediction(trace: Trace) -> dict[str, Any]:
     return {
         "id": trace.question.id,
         "question": trace.question.text,
-        "answers": [{"text": answer.text, "id": answer.entity, "score": answer.score} for answer in trace.answers],
+        "answers": [{"text": one.text, "id": one.id or one.entity, "score": one.score} for one in trace.answers],
         "evidence": [_cited(evidence) for evidence in trace.evidence],
         "answer_type": trace.answer_type,
         "stop_reason": trace.stop_reason,

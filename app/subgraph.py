@@ -26,9 +26,9 @@ class _Drawing:
         from pyvis.network import Network  # it imports IPython, which a page need not wait for until it draws
 
         self.network = Network(directed=True)  # an undirected one drops parallel edges
-        self._answers = {answer.text for answer in trace.answers if trace.answer_type == "entity"}
-        best = next((p for p in trace.proposals if trace.answers and p.entity == trace.answers[0].text), None)
-        best = best if self._answers else None
+        answers = [a.entity or a.text for a in trace.answers if trace.answer_type == "entity"]
+        best = next((proposal for proposal in trace.proposals if proposal.entity in answers[:1]), None)
+        self._answers = set(answers)
         self._answer_ends, self._is_computed = best.nodes if best else (), bool(trace.operator_inputs)
         parents = {node.id: node.parent for step in trace.steps for node in step.nodes}
         self._answer_path: set[str] = set()

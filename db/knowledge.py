@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
+from ..annotations.knowledge import NAMING, names_given
 from . import text_search
 from .bulk import digest_of, insert_new, not_yet_stored
 from .database import Database
@@ -119,13 +120,11 @@ def _array(values: Collection[str]) -> str:
 
 
 def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> None:
-    links = [row for row in rows if row[1] != ALIAS]
+    links = [row for row in rows if row[1] not in NAMING]
     ways_out = {(head, relation, False) for head, relation, _ in links}
     ways_out |= {(tail, relation, True) for _, relation, tail in links}
     insert_new(connection, hops, ways_out)
-    entities = {head for head, _, _ in rows} | {tail for _, _, tail in links}
-    aliases = [(tail, head) for head, relation, tail in rows if relation == ALIAS]
-    _index_names(connection, [(entity, entity) for entity in entities] + aliases)
+    _index_names(connection, names_given(rows))
 
 
 def _index_names(connection: Connection, named: Iterable[tuple[str, str]]) -> None:

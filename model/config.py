@@ -19,6 +19,7 @@ class ModelConfig(Record, frozen=True, omit_defaults=False):
     analysis_layers: int = 4  # how many of the encoder's lower layers the analysis runs
     dropout: float = 0.1  # in the heads
     encoder_dropout: float = 0.0  # on a CPU it costs a third of the time
+    skip_chance: float = 0.0  # α, where a run sets none
     pos_tags: tuple[str, ...] = POS_TAGS
     features: tuple[str, ...] = FEATURES
     entity_labels: tuple[str, ...] = ENTITY_LABELS

@@ -7,7 +7,7 @@ from ..annotations import DocumentSentence, Fact, Hop
 
 
 class Knowledge(Protocol):
-    """Alias facts serve `entities_named` alone. Every list comes in an order that never varies."""
+    """Aliases and labels are no hops, but labels can be followed. Every list comes in an order that never varies."""
 
     def entities_named(self, keys: Collection[str]) -> dict[str, list[str]]:
         """For each `name_key` that is known, the entities and document titles with that name or alias."""

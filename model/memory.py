@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import islice
 
-from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
+from ..annotations import ALIAS, LABEL, Document, DocumentSentence, Fact, Hop, name_key
+from ..annotations.knowledge import NAMING, names_given
 from ..annotations.tokens import split_into_sentences
 
 
@@ -14,12 +15,14 @@ class MemoryKnowledge:
     def __init__(self, facts: Iterable[Fact] = (), documents: Iterable[Document] = (), language: str = "en") -> None:
         self._named: dict[str, dict[str, None]] = defaultdict(dict)
         self._facts: dict[str, dict[Hop, list[Fact]]] = defaultdict(lambda: defaultdict(list))
-        for fact in dict.fromkeys(facts):
-            self._named[name_key(fact.head)][fact.head] = None
-            self._named[name_key(fact.tail)][fact.head if fact.relation == ALIAS else fact.tail] = None
-            if fact.relation != ALIAS:
-                self._facts[fact.head][Hop(fact.relation)].append(fact)
-                self._facts[fact.tail][Hop(fact.relation, True)].append(fact)
+        rows = {(fact.head, fact.relation, fact.tail): fact for fact in facts}
+        for name, entity in names_given(rows):
+            self._named[name_key(name)][entity] = None
+        for (head, relation, tail), fact in rows.items():
+            if relation != ALIAS:
+                self._facts[head][Hop(relation)].append(fact)
+            if relation not in NAMING:
+                self._facts[tail][Hop(relation, True)].append(fact)
 
         self.sentences = [
             DocumentSentence(number, position, document.title, text)
@@ -36,7 +39,7 @@ class MemoryKnowledge:
         return {key: sorted(self._named[key]) for key in keys if key in self._named}
 
     def hops_from(self, entities: Collection[str]) -> list[Hop]:
-        return sorted({hop for entity in entities for hop in self._facts.get(entity, ())})
+        return sorted({hop for entity in entities for hop in self._facts.get(entity, ())} - {Hop(LABEL)})
 
     def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
         facts = (fact for entity in sorted(entities) for fact in self._facts.get(entity, {}).get(hop, ()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..annotations import Hop
 from .pieces import EncoderInput, Pieces
-from .word_features import name_words
+from .relation_names import name_words
 
 MAX_CANDIDATES = 10
 MAX_NAME_WORDS = 6
@@ -53,7 +53,7 @@ def _path_words(path: Sequence[Hop]) -> list[str]:
         [
             "<" if hop.inverse else ">",
             *hop.operator.split(),
-            *name_words(hop.relation)[: MAX_NAME_WORDS * bool(hop.relation)],
+            *(name_words(hop.relation)[-MAX_NAME_WORDS:] if hop.relation else ()),
         ]
         for hop in path
     )

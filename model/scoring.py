@@ -1,14 +1,47 @@
 """Scores of answers and evidence against a question set's own, by the definitions that HotpotQA and MetaQA use."""
 
+import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from statistics import mean
 
 from ..annotations import Question, SentenceReference, Trace
+from ..annotations.identifiers import as_id, bare_id, is_id, local_name
 
 ARTICLES = ("a", "an", "the")
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+
+
+class Gold:
+    """A question's answers, each known by its name and by its identifier."""
+
+    def __init__(self, question: Question) -> None:
+        identifiers = question.answer_ids or [""] * len(question.answers)
+        answers = dict.fromkeys(zip(map(_spelling, question.answers), identifiers, strict=True))
+        self.count, self._places = len(answers), defaultdict[str, set[int]](set)
+        for place, (text, identifier) in enumerate(answers):
+            for key in filter(None, (text, bare_id(identifier), local_name(identifier))):
+                self._places[key].add(place)
+
+    def matched_by(self, name: str, identifier: str | None = None) -> set[int]:
+        """A run puts a namesake's identifier in brackets after its name."""
+        bracketed = name.rpartition(" (")[2].removesuffix(")")
+        by_identifier = self._places.get(identifier or bracketed) if identifier or is_id(as_id(bracketed)) else None
+        return self._places.get(_spelling(name)) or by_identifier or set()
+
+    def recall(self, entities: Iterable[str]) -> float:
+        return len(set().union(*map(self.matched_by, entities))) / self.count
+
+
+def subgraph_entities(trace: Trace) -> set[str]:
+    """A group counts as its members."""
+    return {member for step in trace.steps for node in step.nodes for member in node.members}
+
+
+def _spelling(text: str) -> str:
+    return _THOUSANDS.sub("", text.casefold())
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
@@ -29,11 +62,12 @@ def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
 
 
 def _set_scores(question: Question, trace: Trace) -> dict[str, float]:
-    said, wanted = [answer.text.casefold() for answer in trace.answers], {a.casefold() for a in question.answers}
-    first_is_right = float(bool(said) and said[0] in wanted)
-    scores = {"p_at_1": first_is_right, "answer_set_f1": _f1(*_precision_recall(set(said), wanted))}
-    subgraph = {member.casefold() for step in trace.steps for node in step.nodes for member in node.members}
-    scores |= {"answer_recall": len(subgraph & wanted) / len(wanted), "subgraph_entities": len(subgraph)}
+    gold = Gold(question)
+    said = [gold.matched_by(answer.text, answer.id) for answer in trace.answers] or [set()]
+    first_is_right, recall = float(bool(said[0])), len(set().union(*said)) / gold.count
+    scores = {"p_at_1": first_is_right, "answer_set_f1": _f1(sum(map(bool, said)) / len(said), recall)}
+    subgraph = subgraph_entities(trace)
+    scores |= {"answer_recall": gold.recall(subgraph), "subgraph_entities": len(subgraph)}
     return scores | ({f"p_at_1 {question.kind}": first_is_right} if question.kind else {})
 
 

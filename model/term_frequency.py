@@ -7,6 +7,12 @@ import numpy as np
 
 from ..annotations import name_key
 
+STEM_LETTERS = 4
+
+
+def stems(text: str) -> set[str]:
+    return {word[:STEM_LETTERS] for word in name_key(text).split()}
+
 
 def term_scores(question: str, texts: Sequence[str]) -> np.ndarray:
     """The share of the question's words that each text holds, the words that few of `texts` hold counting most."""

@@ -1,6 +1,5 @@
 """What the heads are told about words, besides the encoder's vectors."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,9 +11,6 @@ SHAPES = 7
 MAX_PAIR_DISTANCE, MAX_ENTITY_PAIR_DISTANCE = 5, 16
 QUESTION_WORDS = frozenset(("what", "which", "who", "whom", "whose", "where", "when", "why", "how"))
 AUXILIARIES = frozenset(("is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "can"))
-MAX_NAME_WORDS = 12
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[^\W_]+")
 
 
 def shapes(words: Sequence[str]) -> np.ndarray:
@@ -29,14 +25,6 @@ def shapes(words: Sequence[str]) -> np.ndarray:
         return 5 if word[0].isdigit() else 6
 
     return np.array([0, *map(shape, words)])
-
-
-def name_words(name: str) -> list[str]:
-    """The words of a relation's name. Of a dotted or URL-like name, only the last part names the relation."""
-    if not name:
-        return ["these"]  # what an operator without a relation works on
-    last_part = name if " " in name else re.split(r"[./#:]|__", name.strip("./#:_"))[-1]
-    return _WORD.findall(_CAMEL_CASE.sub(" ", last_part))[:MAX_NAME_WORDS] or [name]
 
 
 def relation_ends(sentence: Sentence) -> list[TokenRange]:

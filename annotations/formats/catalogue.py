@@ -7,7 +7,19 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from ..errors import HoplensError
-from . import conllu_reader, conllu_writer, document_json, fact_table, metaqa, plain_text, question_json, sentence_json
+from . import (
+    conllu_reader,
+    conllu_writer,
+    document_json,
+    fact_table,
+    metaqa,
+    nsm,
+    ntriples,
+    plain_text,
+    question_json,
+    sentence_json,
+    web_snippets,
+)
 from .json_records import json_lines
 from .source import Source, format_suffix
 
@@ -38,9 +50,12 @@ READERS = (
     Reader("sentences", ("text",), plain_text.recognises, plain_text.read, last_resort=True),
     Reader("facts", ("tsv", "csv"), fact_table.recognises, fact_table.read),
     Reader("facts", ("metaqa",), metaqa.recognises_facts, metaqa.read_facts),
+    Reader("facts", ("nt",), ntriples.recognises, ntriples.read),
     Reader("documents", ("jsonl",), document_json.recognises, document_json.read),
-    Reader("questions", ("jsonl", "hotpotqa", "2wiki"), question_json.recognises, question_json.read),
+    Reader("documents", ("cwq-snippets",), web_snippets.recognises, web_snippets.read),
+    Reader("questions", ("jsonl", "hotpotqa", "2wiki", "cwq"), question_json.recognises, question_json.read),
     Reader("questions", ("metaqa",), metaqa.recognises_questions, metaqa.read_questions),
+    Reader("questions", ("nsm",), nsm.recognises, nsm.read),
 )
 WRITERS = (
     Writer("sentences", "jsonl", json_lines),

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..knowledge import Fact
+from . import ntriples
 from .json_records import is_json
 from .source import Source, format_suffix
 
@@ -25,7 +26,7 @@ class _Header(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    if is_json(source):
+    if is_json(source) or ntriples.recognises(source):
         return False
     # Prose has commas too, so only a table's suffix lets them count.
     delimiter = _delimiter(source) if format_suffix(source.path) in (".tsv", ".csv") else "\t"

@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from ...annotations import Answer, Evidence, Trace, name_key
+from ...annotations import Answer, Evidence, Trace
 from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
 from ..runtime.model import Model
+from ..term_frequency import stems
 from .paths import Path
 from .pool import rivals
 from .reader import Reader
 from .retrieval import MAX_FACTS
 
 LEAST_SCORE = 0.01  # under it, a path is only the least wrong of those that there are
-STEM_LETTERS = 4
+# QFE picks among the whole paths that are this sure, and this close to the best. With none, it picks freely.
+SURE, CLOSE = 0.05, 0.8
 
 
 def answered(trace: Trace, pool: Sequence[PoolItem], model: Model, paths: Mapping[str, Path]) -> Trace:
@@ -32,7 +34,16 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model, paths: Mappin
 
     reader = Reader(model, trace.analysis, pool)
     trace = replace(trace, pool=tuple(item.evidence for item in pool))
-    chain = reader.extract(has_no_loose_facts)
+    whole_paths = [
+        {index for index, item in enumerate(pool) if item.evidence in proposal.path}
+        for proposal in contenders
+        if proposal.path and not trace.question.context and proposal.score >= max(SURE, CLOSE * contenders[0].score)
+    ]
+    if whole_paths:
+        chain = reader.extract(lambda picks: set(picks) in whole_paths, set().union(*whole_paths))
+        chain = chain or reader.extract(lambda picks: set(picks) == whole_paths[0], whole_paths[0])
+    else:
+        chain = reader.extract(has_no_loose_facts)
     if chain is None:
         return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
 
@@ -43,7 +54,7 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model, paths: Mappin
         options["entity"] = _with_its_like(supported[0], trace.proposals)
         likelihood["entity"] *= supported[0].score / contenders[0].score
     trace = replace(trace, picks=chain.picks, type_probabilities=probabilities)
-    if span and (trace.question.context or _speaks_of_the_question(trace)):
+    if span and not whole_paths and (trace.question.context or _speaks_of_the_question(trace)):
         options["span"] = (span,)
         likelihood["span"] *= span.score
         options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
@@ -100,13 +111,9 @@ def _ignored_condition(trace: Trace, path: Path) -> str | None:
 def _speaks_of_the_question(trace: Trace) -> bool:
     """Whether the chain names over half of the question's items. A reader finds some span in any text."""
     titles = [evidence.sentence.title for evidence in trace.evidence if evidence.sentence]
-    stated = _stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
+    stated = stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
     items = [entry.label for entry in trace.entries if entry.own and entry.lane not in (None, "question word")]
-    return 2 * sum(bool(_stems(item) & stated) for item in items) > len(items)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:STEM_LETTERS] for word in name_key(text).split()}
+    return 2 * sum(bool(stems(item) & stated) for item in items) > len(items)
 
 
 def _with_its_like(best: Proposal, proposals: Sequence[Proposal]) -> tuple[Answer, ...]:

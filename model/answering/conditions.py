@@ -1,6 +1,6 @@
 """What a question asks for besides following relations. The analysis triggers each; the matcher then picks its step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ...annotations import Sentence, TokenRange
@@ -25,6 +25,7 @@ class Condition(NamedTuple):
     operands: tuple[str, ...] = ()  # the entities that a mention may mean, or a bound's one or two values
     # How much of its probability a path keeps if it passes the condition by. Near zero, no answer may ignore it.
     slack: float = 0.01
+    is_doubtful: bool = False  # its words name an entity, but may be meant as ordinary words
 
     @property
     def is_strict(self) -> bool:
@@ -36,8 +37,10 @@ class Start(NamedTuple):
     members: tuple[str, ...]  # several, where the question offers a choice: "A or B"
 
 
-def conditions_of(question: Sentence, links: Sequence[Link]) -> list[Condition]:
-    """A word inside a name triggers nothing."""
+def conditions_of(
+    question: Sentence, links: Sequence[Link], plain: Mapping[TokenRange, Sequence[str]]
+) -> list[Condition]:
+    """A word inside a name or a quotation triggers nothing. `plain` are ordinary words that name entities too."""
     names = [link.mention for link in links if link.mention and read_value(question.text_of(link.mention)) is None]
     names += [
         span.range
@@ -45,6 +48,8 @@ def conditions_of(question: Sentence, links: Sequence[Link]) -> list[Condition]:
         if span.label not in ("TIME", "NUM") and _is_capitalised(question, span.range)
     ]
     taken = {index for tokens in names for index in range(*tokens)}
+    quotes = [index for index, word in enumerate(question.words) if word in ('"', "“", "”")]
+    taken |= {index for first, last in zip(quotes[::2], quotes[1::2], strict=False) for index in range(first, last)}
     words = ["" if index in taken else word.lower() for index, word in enumerate(question.words)]
     bounds = list(_bounds(question, words))
     for bound in bounds:
@@ -53,13 +58,20 @@ def conditions_of(question: Sentence, links: Sequence[Link]) -> list[Condition]:
     sure = {link.mention for link in links if link.mention and link.mention in names and link.score == 1}
     mentions = {mention: [link.entity for link in links if link.mention == mention] for mention in sure}
 
+    bounded = {index for bound in bounds for index in range(*bound.tokens)}
+    doubtful = {tokens: entities for tokens, entities in plain.items() if bounded.isdisjoint(range(*tokens))}
+
     found, last_end = bounds, 0
     negations = [i for i, word in enumerate(words) if NEGATION in features[i] or word in EXCLUDING]
     negations += [i for i in range(len(words)) if words[i : i + 2] == ["other", "than"]]
-    for (start, end), entities in sorted(mentions.items()):
+    for (start, end), entities in sorted((mentions | doubtful).items()):
         before = set(words[max(last_end, start - 3) : start])
         own = [index for index in negations if last_end <= index < start]
         continues = found and found[-1].kind == "exclusion" and set(words[last_end:start]) <= {",", "or", "nor", "the"}
+        if (start, end) in doubtful and (not own or any(end <= first for first, _ in mentions)):
+            if not own:
+                found.append(Condition("intersection", (start, end), tuple(entities), 0.3, is_doubtful=True))
+            continue
         if own or continues:
             found.append(Condition("exclusion", (start, end), tuple(entities)))
         elif before & COMPARING:

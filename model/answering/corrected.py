@@ -1,9 +1,10 @@
 """The analysis that a run uses: a person's correction where there is one, and the model's suggestion elsewhere."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from ...annotations import Sentence
-from ...annotations.completion import completed
+from ...annotations import LAYERS, Layer, Sentence
+from ...annotations.completion import completed, without_layers
+from ..runtime.analysis.analyzer import Analysis
 from ..runtime.model import Model
 
 Corrections = Callable[[Sequence[str]], Mapping[str, Sentence]]
@@ -13,10 +14,13 @@ def no_corrections(texts: Sequence[str]) -> Mapping[str, Sentence]:
     return {}
 
 
-def analyses(texts: Sequence[str], model: Model, corrections: Corrections) -> list[Sentence]:
-    corrected = corrections(texts) if texts else {}
+def analyses(
+    texts: Sequence[str], model: Model, corrected: Mapping[str, Sentence], layers: Collection[Layer]
+) -> list[Analysis]:
     others = [text for text in texts if text not in corrected]
     found = dict(zip(others, model.analyses_of(others), strict=True))
-    for correction, suggestion in zip(corrected.values(), model.analyze(list(corrected.values())), strict=True):
-        found[correction.text] = completed(correction, suggestion)
+    for correction, own in zip(corrected.values(), model.analyzer.analyze(list(corrected.values())), strict=True):
+        found[correction.text] = own._replace(sentence=completed(correction, own.sentence))
+    if unused := set(LAYERS) - set(layers):
+        found = {text: own._replace(sentence=without_layers(own.sentence, unused)) for text, own in found.items()}
     return [found[text] for text in texts]

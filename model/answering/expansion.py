@@ -27,7 +27,7 @@ class Expansion:
         banned = frozenset(override.candidate for override in inputs.overrides if override.action == "ban")
         self.queues = Queues(question, [link.mention for link, _ in starts if link.mention], self.settings)
         self.coverage = Coverage(self.queues)
-        self.tree = PathTree(question, starts, conditions, model, retriever, self.settings.max_hops, banned)
+        self.tree = PathTree(question, starts, conditions, model, retriever, self.settings, banned)
         self.visited: list[Path] = []
         self.stop_reason: StopReason | None = None
         self._chance = random.Random(self.settings.seed)
@@ -73,7 +73,7 @@ class Expansion:
             return "too little gain"
         if already_chosen >= self.settings.top_n:
             return "outranked"
-        return "skipped" if self._chance.random() < self.settings.skip_chance else "chosen"
+        return "skipped" if self._chance.random() < (self.settings.skip_chance or 0) else "chosen"
 
     def _candidate(self, path: Path, gain: Gain, verdict: Verdict) -> Candidate:
         assert path.parent
@@ -110,7 +110,7 @@ class Expansion:
         pairs = dict.fromkeys((sources[edge.source], items[edge.target]) for edge in path.edges)
         links = {queues.add_link("relation", hop.relation, (b, a) if hop.inverse else (a, b)) for a, b in pairs}
         for sentence in _node(path).sentences[:MAX_SENTENCES_QUEUED]:
-            queues.add_sentence(self.retriever.analyses[sentence])
+            queues.add_sentence(self.retriever.analyses[sentence].sentence)
         return {*items.values(), *links}
 
 

@@ -14,6 +14,7 @@ from ..pool_features import bare_title
 MAX_NAME_TOKENS = 16
 MAX_LINKS = 5
 MIN_TYPO_LETTERS, MAX_TYPO_LETTERS = 5, 60
+ADJECTIVE_ENDINGS, PLACE_ENDINGS = ("an", "ian", "ese", "ish", "ic"), ("", "a", "e", "ia", "o", "y")
 LETTERS = string.ascii_lowercase + " "
 CONTENT_TAGS = ("NOUN", "PROPN", "NUM", "ADJ", "X")
 CONVINCING = 0.65
@@ -53,6 +54,30 @@ def misspelt_names(sentence: Sentence, names: Names, knowledge: Knowledge) -> di
     return found
 
 
+def names_in_text(sentence: Sentence, names: Names, knowledge: Knowledge) -> dict[TokenRange, list[str]]:
+    """Each entity span that no fact or title knows, but that a document spells out."""
+    unknown = [
+        span.range
+        for span in sentence.entities
+        if span.label not in ("TIME", "NUM") and not any(a <= span.start and span.end <= b for a, b in names)
+    ]
+    spelt = ((tokens, sentence.text_of(tokens)) for tokens in unknown)
+    return {tokens: [name] for tokens, name in spelt if knowledge.sentences_about(name, 1)}
+
+
+def names_behind_adjectives(sentence: Sentence, names: Names, knowledge: Knowledge) -> dict[TokenRange, list[str]]:
+    """ "Marnish" may stand for Marn, and "Outer Avelian" for Outer Avelia."""
+    found = {}
+    for span in sentence.entities:
+        if sentence.tokens[span.end - 1].pos in ("ADJ", "PROPN") and span.range not in names:
+            key = name_key(sentence.text_of(span.range))
+            roots = [key.removesuffix(ending) for ending in ADJECTIVE_ENDINGS if key.endswith(ending)]
+            near = knowledge.entities_named({root + end for root in roots if len(root) > 2 for end in PLACE_ENDINGS})
+            if len(near) == 1:
+                (found[span.range],) = near.values()
+    return found
+
+
 def _slips(key: str) -> Iterator[str]:
     for place in range(1, len(key) + 1):
         before, after = key[:place], key[place:]
@@ -68,11 +93,11 @@ def fitted_to_names(sentence: Sentence, names: Names, only_marked: bool) -> Sent
     The editor then shows the spans that the run really starts from. A person's spans stay as they are.
     """
     fixed = [span for span in sentence.entities if span.confidence is None or span.entity]
-    support = {tokens: _support(sentence, tokens, entities) for tokens, entities in names.items()}
+    backing = {tokens: support(sentence, tokens, entities) for tokens, entities in names.items()}
     chosen: list[TokenRange] = []
-    for tokens in sorted(support, key=lambda tokens: -support[tokens]):
+    for tokens in sorted(backing, key=lambda tokens: -backing[tokens]):
         marked = any(_overlap(tokens, span.range) for span in sentence.entities)
-        wanted = support[tokens] >= CONVINCING or (support[tokens] > 0 and not chosen and not sentence.entities)
+        wanted = backing[tokens] >= CONVINCING or (backing[tokens] > 0 and not chosen and not sentence.entities)
         free = not any(_overlap(tokens, other) for other in [*chosen, *(span.range for span in fixed)])
         if wanted and free and (marked or not only_marked):
             chosen.append(tokens)
@@ -107,15 +132,26 @@ def links_of(sentence: Sentence, names: Names) -> list[Link]:
         mention = max(inside, key=lambda tokens: _overlap(tokens, span.range), default=span.range)
         if span.entity:
             links[span.entity] = Link(span.entity, span.range, 1.0)
-        elif 2 * _overlap(mention, span.range) >= 1:
+        elif 2 * _overlap(mention, span.range) >= 1 and (span.confidence is None or support(sentence, mention, ())):
             entities, text = names.get(mention, ()), sentence.text_of(mention)
             weak = span.confidence is not None and any_name_like and not _looks_like_a_name(sentence, span.range)
             for entity in entities:
-                inexact = text in entities and entity != text
-                if not inexact or entity.casefold() == text.casefold():
+                inexact = text in entities and text not in (entity, bare_title(entity))
+                if not inexact or bare_title(entity).casefold() == text.casefold():
                     score = LESS_LIKELY ** (weak + (inexact and not text.islower()))
                     links.setdefault(entity, Link(entity, span.range, score))
     return sorted(links.values(), key=lambda link: -link.score)[:MAX_LINKS]
+
+
+def plain_names(sentence: Sentence, names: Names, links: Sequence[Link]) -> dict[TokenRange, list[str]]:
+    """Ordinary words that the knowledge also has as entities, such as a colour or a crop. They may be meant as such."""
+    chosen: dict[TokenRange, list[str]] = {}
+    sure = [link.mention for link in links if link.mention and link.score == 1]
+    for tokens in sorted(names, key=lambda tokens: (tokens[0] - tokens[1], tokens)):
+        is_content = all(token.pos in CONTENT_TAGS for token in sentence.tokens[slice(*tokens)])
+        if is_content and not any(_overlap(tokens, other) for other in (*sure, *chosen)):
+            chosen[tokens] = list(names[tokens])
+    return chosen
 
 
 def is_common_noun(sentence: Sentence, link: Link) -> bool:
@@ -132,21 +168,14 @@ def class_links(sentence: Sentence, knowledge: Knowledge) -> list[Link]:
     return []
 
 
-def given_links(sentence: Sentence, topics: Sequence[str], names: Names, knowledge: Knowledge) -> list[Link]:
-    named = knowledge.entities_named([name_key(topic) for topic in topics])
-    links = []
-    for topic in topics:
-        known = named.get(name_key(topic), [])
-        for entity in [topic] if topic in known else known:
-            mentions = [tokens for tokens, entities in names.items() if entity in entities]
-            links.append(Link(entity, max(mentions, key=lambda m: _support(sentence, m, [entity]), default=None), 1.0))
-    return links
-
-
-def _support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) -> float:
+def support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) -> float:
     """How much speaks for a name being meant: the tagger's spans, capitals, length and exact spelling."""
     start, end = tokens
     tagged = max((_overlap(tokens, span.range) for span in sentence.entities), default=0.0)
+    if any(span.label == "PER" and span.start == start and end < span.end for span in sentence.entities) and all(
+        token.pos == "PROPN" for token in sentence.tokens[start : end + 1]
+    ):
+        return 0.0  # a first name alone is somebody else
     name_like = _looks_like_a_name(sentence, tokens)
     content = [token.pos in CONTENT_TAGS for token in sentence.tokens[start:end]]
     if not (tagged or name_like or any(content)):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...annotations import Evidence, Hop
 from ...annotations.knowledge import Operator
 from ..operators import BOUNDS, COMPARISONS, EXTREMES, Tails
+from ..relation_names import reversed_hop
 from ..values import Value, compared, could_be_a_year, read_date, read_value
 from .conditions import Condition
 from .retrieval import Edge, Retriever
@@ -41,9 +42,10 @@ class Group:
         elif condition.kind == "absence":
             yield from (Hop(hop.relation, hop.inverse, "without") for hop in self.hops)
         elif condition.kind in ("intersection", "exclusion"):
-            towards = {_reversed(hop) for hop in self.retriever.hops_from(condition.operands)}
+            towards = {reversed_hop(hop) for hop in self.retriever.hops_from(condition.operands)}
             operator = "with" if condition.kind == "intersection" else "without"
-            yield from (Hop(hop.relation, hop.inverse, operator) for hop in self.hops if hop in towards)
+            steps = (Hop(hop.relation, hop.inverse, operator) for hop in self.hops if hop in towards)
+            yield from (step for step in steps if not condition.is_doubtful or self._narrows(step, condition))
             if condition.kind == "exclusion" and set(condition.operands) & set(self.members):
                 yield Hop("", operator="except")
         else:
@@ -80,6 +82,9 @@ class Group:
         values = {edge.source: edge.target for _, edge in measured} | {edge.source: edge.target for edge in kept}
         staying = {edge.source: edge._replace(target=edge.source) for edge in kept}
         return Outcome(list(staying.values()), [edge.evidence for edge in edges], values)
+
+    def _narrows(self, step: Hop, condition: Condition) -> bool:
+        return 0 < len(self.outcome(step, condition).edges) < len(self.members)
 
     def _linked(self, edges: list[Edge], others: Sequence[str], wanted: bool) -> Outcome:
         """With no `others`, any link counts."""
@@ -130,7 +135,3 @@ def _measured(members: Sequence[str], edges: Sequence[Edge], by_count: bool) -> 
     for edge in edges:
         reached[edge.source].add(edge.target)
     return [((len(reached[m]),), Edge(m, str(len(reached[m])), Evidence())) for m in members]
-
-
-def _reversed(hop: Hop) -> Hop:
-    return Hop(hop.relation, not hop.inverse)

@@ -4,22 +4,24 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from ...annotations import Evidence, Hop, Sentence, name_key
+from ...annotations import Evidence, Hop, Sentence, Settings, name_key
 from ...annotations.trace import Link
+from ..relation_names import name_words
 from ..runtime.model import Model
-from ..word_features import name_words
 from .conditions import Condition, Start
 from .matcher import Matcher, PathMemory
 from .operators import Group
 from .retrieval import MAX_FACTS, Edge, Retriever
+from .term_matcher import TermMatcher
 
 PLAUSIBLE = 0.08  # of the best path's probability
 HOPELESS = 0.001
+EMPTY = 0.2  # what a path keeps of its probability if it leaves nothing: people mostly ask for what exists
 LOOK_AHEAD = 2  # relations, the candidate's own included
 MAX_OPENED = 40  # paths whose members and onward hops one run fetches, forced ones aside
 
@@ -29,7 +31,7 @@ class Path:
     """A start and the hops from it. Until it is opened, nothing is known of what it reaches."""
 
     link: Link
-    matcher: Matcher
+    matcher: Matcher | TermMatcher
     probability: float
     parent: "Path | None" = None
     hops: tuple[Hop, ...] = ()
@@ -76,10 +78,11 @@ class Path:
 class PathTree:
     def __init__(
         self, question: Sentence, starts: Sequence[Start], conditions: Sequence[Condition], model: Model,
-        retriever: Retriever, max_hops: int, banned: frozenset[str],
+        retriever: Retriever, settings: Settings, banned: frozenset[str],
     ) -> None:  # fmt: skip
-        self.question, self.retriever, self.max_hops, self.banned = question, retriever, max_hops, banned
-        matchers = {mention: Matcher(model, question, mention) for mention in {start.link.mention for start in starts}}
+        self.question, self.retriever, self.max_hops, self.banned = question, retriever, settings.max_hops, banned
+        matcher = partial(Matcher, model) if settings.ranking == "learned" else TermMatcher
+        matchers = {mention: matcher(question, mention) for mention in {start.link.mention for start in starts}}
         self.starts = [
             Path(link, matchers[link.mention], link.score, members=list(members), unmet=_besides(link, conditions))
             for link, members in starts
@@ -110,7 +113,7 @@ class PathTree:
         # A lone entity is its own largest, so a word such as "highest" more likely names a relation.
         weights = hops | dict.fromkeys(offers, 0.1 if len(path.members) == 1 else 1.0)
         scored, ends_here = path.matcher.score(path.memory, weights)
-        path.ending = path.probability * ends_here * _slack(path)
+        path.ending = path.probability * ends_here * _slack(path) * (1 if path.members else EMPTY)
         for hop, (probability, spread, memory) in zip(weights, scored, strict=True):
             if may_go_on or hop.operator:
                 child = Path(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...annotations import DocumentSentence
+from ...annotations.inputs import Ranking
 from ..runtime.model import Model
 from ..term_frequency import term_scores
 
@@ -17,7 +18,10 @@ def sentence_scores(model: Model, question: str, sentences: Sequence[DocumentSen
     return np.hstack([scores, model.heads["ranker"](scores=scores[None])[0].T])
 
 
-def ranked_sentences(model: Model, question: str, sentences: Sequence[DocumentSentence]) -> list[DocumentSentence]:
+def ranked_sentences(
+    model: Model, question: str, sentences: Sequence[DocumentSentence], ranking: Ranking
+) -> list[DocumentSentence]:
     if len(sentences) < 2:
         return list(sentences)
-    return [sentences[place] for place in np.argsort(-sentence_scores(model, question, sentences)[:, 2], kind="stable")]
+    scores = sentence_scores(model, question, sentences)[:, 2 if ranking == "learned" else 1]
+    return [sentences[place] for place in np.argsort(-scores, kind="stable")]

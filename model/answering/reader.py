@@ -1,6 +1,6 @@
 """QFE in use: picks the evidence chain by beam search, and reads it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,9 +35,10 @@ class Reader:
             question=vectors[layout.question_rows].mean(0),
         )
 
-    def extract(self, may_end: Callable[[Sequence[int]], bool]) -> Chain | None:
-        """The likeliest chain that `may_end`, if the beam meets one."""
+    def extract(self, may_end: Callable[[Sequence[int]], bool], among: Collection[int] | None = None) -> Chain | None:
+        """The likeliest chain that `may_end`, if the beam meets one. `among` limits what it may pick."""
         end = len(self.pool)
+        options = np.array(range(end) if among is None else sorted(among))
         beam, best = [Chain((), 0.0, self.first_state[0], ())], None
         while beam:
             longer = []
@@ -47,7 +48,7 @@ class Reader:
                     total = chain.log_probability + float(scores[end])
                     if best is None or total > best.log_probability:
                         best = Chain(chain.picked, total, state, (*chain.picks, Pick(None, *shown)))
-                for index in np.argsort(-scores[:end], kind="stable")[:BEAM].tolist():
+                for index in options[np.argsort(-scores[options], kind="stable")[:BEAM]].tolist():
                     if index not in chain.picked and len(chain.picked) < MAX_CHAIN:
                         total = chain.log_probability + float(scores[index])
                         longer.append(Chain((*chain.picked, index), total, state, (*chain.picks, Pick(index, *shown))))

@@ -1,16 +1,18 @@
 """From the visited subgraph to ranked entities, each with the path that carried its score."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...annotations import Evidence, Hop, Sentence, TokenRange
+from ...annotations import DocumentSentence, Evidence, Hop, Sentence, TokenRange
 from ...annotations.labels import QUESTION_WORD
 from ...annotations.trace import Proposal
 from ..packed_input import pack
-from ..pieces import EncoderInput, View
+from ..pieces import View
+from ..runtime.analysis.analyzer import Analysis
 from ..runtime.model import Model
 from .paths import Path
 from .retrieval import Edge
@@ -18,6 +20,7 @@ from .retrieval import Edge
 Thing = TypeVar("Thing")
 LINK_WEIGHT = 0.5  # of the QA link's log-odds, beside the matcher's log-probability
 MAX_RANKED = 24  # entities whose names are encoded; the others keep the matcher's order, after these
+_NO_EDGE = Edge("", "", Evidence())
 
 
 class Subgraph:
@@ -28,6 +31,7 @@ class Subgraph:
         # For each entity, the best path from each of the question's mentions.
         self.paths_to: dict[str, dict[TokenRange | None, Path]] = defaultdict(dict)
         self.ways: Counter[str] = Counter()
+        self._starts = {member for path in visited if path.parent is None for member in path.members}
         self._edge_into = {path: {edge.target: edge for edge in reversed(path.edges)} for path in visited}
         for path in sorted(visited, key=lambda path: -path.ending):
             if path.ending >= threshold:
@@ -36,6 +40,14 @@ class Subgraph:
                     self.prior[entity] += path.ending
                     self.paths_to[entity].setdefault(path.link.mention, path)
         self.entities = sorted(self.prior, key=lambda entity: (-self.prior[entity], -self.ways[entity]))
+
+    def features(self, entity: str) -> list[float]:
+        """What the reasoner is told besides the entity's name."""
+        paths = list(self.paths_to.get(entity, {}).values())
+        by_fact = any(self._edge_into[path].get(entity, _NO_EDGE).evidence.fact for path in paths)
+        is_met = any(not path.unmet for path in paths)
+        size = math.log(len(paths[0].members)) / 4 if paths else 0
+        return [entity in self._starts, math.log1p(self.ways[entity]), len(paths), by_fact, is_met, size]
 
     def walks_to(self, entity: str) -> list[tuple[Path, Edge]]:
         """One way from each mention that reaches `entity`, each in walking order."""
@@ -58,80 +70,83 @@ class ReasonerInput(NamedTuple):
     links: dict[str, float]
 
 
-def _links(model: Model, question: Sentence, slot: int, subgraph: Subgraph) -> dict[str, float]:
-    """Each entity's QA link, against the best. Entities of one path are one answer, which the first stands for."""
-    best = {entity: next(iter(subgraph.paths_to[entity].values())) for entity in subgraph.entities}
-    firsts = {path: entity for entity, path in reversed(best.items())}
-    paths = list(dict.fromkeys(best.values()))
-    packed = pack(question.words, slot, [(firsts[path], path.hops) for path in paths], model.encoder.pieces)
-    if len(packed.means) < 4:  # fewer than two candidates
-        return dict.fromkeys(best, 0.0)
-    (vectors,), _ = model.encoder.encode([packed.words], View.READING)
-    candidates = (packed.means @ vectors).reshape(-1, 2 * vectors.shape[1])
-    (scores,) = model.heads["qa_link"](slot=vectors[packed.slot], candidates=candidates)
-    of_path = dict(zip(paths, (scores - scores.max()).tolist(), strict=False))
-    return {entity: of_path.get(path, min(of_path.values())) for entity, path in best.items()}
-
-
-def reasoner_input(model: Model, question: Sentence, pooled: np.ndarray, subgraph: Subgraph) -> ReasonerInput:
+def reasoner_input(
+    model: Model,
+    question: Analysis,
+    subgraph: Subgraph,
+    read: Mapping[DocumentSentence, Analysis],
+    use_link: bool = True,
+) -> ReasonerInput:
+    """A fact's node starts from its relation's name, and a sentence's from its words and their analysis."""
     ranked = subgraph.entities[:MAX_RANKED]
     walked = dict.fromkeys(step for entity in ranked for step in subgraph.walks_to(entity))
     place = _places([*ranked, *(end for _, edge in walked for end in (edge.source, edge.target))])
     hops: dict[Hop, int] = _places([path.hops[-1] for path, _ in walked])
-    starts = {path.link.entity for path, _ in walked}
+    stating = {edge.evidence: hops[path.hops[-1]] for path, edge in walked}
+    statement = _places(list(stating))
 
-    words: list[str | None] = list(question.words)
-    slot = next((index for index, token in enumerate(question.tokens) if QUESTION_WORD in token.features), len(words))
-    (asked,), _ = model.encoder.encode([EncoderInput([*words[:slot], None, *words[slot + 1 :]])], View.MATCHING)
-    links = _links(model, question, slot, subgraph)
-    names = [name.in_context.max(0) for name in model.name_vectors(list(place))]
-    prior = np.array([subgraph.prior.get(entity, 0.0) for entity in place])
-    features = [
-        [entity in starts, np.log1p(subgraph.ways[entity]), len(subgraph.paths_to.get(entity, ())), share]
-        for entity, share in zip(place, prior / prior.max(), strict=True)
-    ]
-    relations = [name.in_context.mean(0) for name in model.name_vectors([hop.relation for hop in hops])]
+    slot, links = _linked(model, question.sentence, subgraph)
+    links = links if use_link else dict.fromkeys(links, 0.0)
+    names = model.name_vectors([*place, *(hop.relation for hop in hops)])
+    relations = [name.in_context.mean(0) for name in names[len(place) :]]
+    prior = np.log([subgraph.prior.get(entity, 0.0) + 1e-9 for entity in place])
     arrays = {
-        "question": np.concatenate([asked[0], pooled]),
-        "slot": asked[1 + slot],
-        "entities": np.hstack([names, features]),
-        "prior": np.log(prior + 1e-9) + LINK_WEIGHT * np.array([links.get(entity, 0) for entity in place]),
+        "question": question.vector,
+        "slot": slot,
+        "entities": np.hstack(
+            [[name.in_context.max(0) for name in names[: len(place)]], list(map(subgraph.features, place))]
+        ),
+        "prior": prior + LINK_WEIGHT * np.array([links.get(entity, 0) for entity in place]),
+        "statements": np.array([
+            read[by.sentence].vector if by.sentence else np.concatenate([relations[hop], 0 * question.pooled])
+            for by, hop in stating.items()
+        ]),
         "hops": np.hstack([relations, [[hop.inverse] for hop in hops]]),
         "edge_weights": np.array([path.probability for path, _ in walked]),
-    }
-    edges = np.array([[place[edge.source], place[edge.target], hops[path.hops[-1]]] for path, edge in walked])
+    }  # fmt: skip
+    edges = [[place[e.source], place[e.target], statement[e.evidence], hops[path.hops[-1]]] for path, e in walked]
     arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
-    return ReasonerInput(ranked, arrays | {"edges": edges}, links)
+    return ReasonerInput(ranked, arrays | {"edges": np.array(edges)}, links)
 
 
-def propose(model: Model, question: Sentence, pooled: np.ndarray, subgraph: Subgraph) -> list[Proposal]:
+def _linked(model: Model, question: Sentence, subgraph: Subgraph) -> tuple[np.ndarray, dict[str, float]]:
+    """The slot's vector, and each entity's QA link against the best. The first entity of a path stands for them all."""
+    best = {entity: next(iter(subgraph.paths_to[entity].values())) for entity in subgraph.entities}
+    firsts = {path: entity for entity, path in reversed(best.items())}
+    paths = list(dict.fromkeys(best.values()))
+    slot = next((index for index, token in enumerate(question.tokens) if QUESTION_WORD in token.features), None)
+    packed = pack(question.words, slot, [(firsts[path], path.hops) for path in paths], model.encoder.pieces)
+    (vectors,), _ = model.encoder.encode([packed.words], View.READING)
+    if len(packed.means) < 4:  # fewer than two candidates
+        return vectors[packed.slot], dict.fromkeys(best, 0.0)
+    candidates = (packed.means @ vectors).reshape(-1, 2 * vectors.shape[1])
+    (scores,) = model.heads["qa_link"](slot=vectors[packed.slot], candidates=candidates)
+    of_path = dict(zip(paths, (scores - scores.max()).tolist(), strict=False))
+    return vectors[packed.slot], {entity: of_path.get(path, min(of_path.values())) for entity, path in best.items()}
+
+
+def propose(
+    model: Model, question: Analysis, subgraph: Subgraph, read: Mapping[DocumentSentence, Analysis], use_link: bool
+) -> list[Proposal]:
     """Best first. The best one's score is the summed probability of the paths to it, and the others' are to scale."""
     if not subgraph.entities:
         return []
-    ranked, arrays, links = reasoner_input(model, question, pooled, subgraph)
-    scores = model.heads["reasoner"](**arrays)[0][: len(ranked)]
-    shifts = scores - np.log([subgraph.prior[entity] for entity in ranked])
-    best = int(scores.argmax())
-    scale = min(1.0, 1 / subgraph.prior[ranked[best]]) / np.exp(shifts[best])
-    shift_of = dict(zip(ranked, shifts, strict=True))
-    proposals = [
+    prior, shifts, links = subgraph.prior, {}, dict.fromkeys(subgraph.entities, 0.0)
+    if len(prior) > 1:
+        ranked, arrays, links = reasoner_input(model, question, subgraph, read, use_link)
+        scores = model.heads["reasoner"](**arrays)[0].tolist()
+        shifts = {entity: score - math.log(prior[entity]) for entity, score in zip(ranked, scores, strict=False)}
+    lowest = min(shifts.values(), default=0.0)
+    weights = {e: prior[e] * math.exp(shifts.get(e, lowest + LINK_WEIGHT * links[e])) for e in subgraph.entities}
+    best_first = sorted(weights, key=lambda entity: -weights[entity])
+    scale = min(1.0, prior[best_first[0]]) / weights[best_first[0]]
+    return [
         Proposal(
-            entity,
-            round(
-                float(
-                    subgraph.prior[entity]
-                    * np.exp(shift_of.get(entity, shifts.min() + LINK_WEIGHT * links[entity]))
-                    * scale
-                ),
-                4,
-            ),
-            tuple(path.id for path in subgraph.paths_to[entity].values()),
-            _evidence(subgraph, entity),
-            round(links[entity], 3),
+            entity, round(weights[entity] * scale, 4), tuple(path.id for path in subgraph.paths_to[entity].values()),
+            _evidence(subgraph, entity), round(links[entity], 3),
         )
-        for entity in subgraph.entities
-    ]
-    return sorted(proposals, key=lambda proposal: -proposal.score)
+        for entity in best_first
+    ]  # fmt: skip
 
 
 def _evidence(subgraph: Subgraph, entity: str) -> tuple[Evidence, ...]:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...annotations import DocumentSentence, Evidence, Fact, Hop, Sentence, Sources, name_key
+from ...annotations import DocumentSentence, Evidence, Fact, Hop, Settings, name_key
 from ..knowledge import Knowledge
 from ..pool_features import bare_title
+from ..runtime.analysis.analyzer import Analysis
 from ..runtime.model import Model
 from .corrected import Corrections, analyses
-from .statements import statements
+from .statements import kind_words, statements
 
 MAX_FACTS = 5000  # of one hop
 MAX_MEMBERS_READ = 6  # of a group, how many have their sentences analysed
@@ -27,11 +28,13 @@ class Edge(NamedTuple):
 class Retriever:
     """Lives for one run."""
 
-    def __init__(self, knowledge: Knowledge, sources: Sources, model: Model, corrections: Corrections) -> None:
+    def __init__(self, knowledge: Knowledge, settings: Settings, model: Model, corrections: Corrections) -> None:
         self.knowledge, self.model, self.corrections = knowledge, model, corrections
-        self.uses_facts, self.uses_text = sources != "text", sources != "kb"
-        self.analyses: dict[DocumentSentence, Sentence] = {}
+        self.uses_facts, self.uses_text = settings.sources != "text", settings.sources != "kb"
+        self.layers = settings.layers
+        self.analyses: dict[DocumentSentence, Analysis] = {}
         self._about: dict[str, list[DocumentSentence]] = {}
+        self._spelt: dict[str, list[str]] = {}  # names that only text has, each as it was first met
         self._stated: dict[DocumentSentence, list[Fact]] = {}
 
     def hops_from(self, members: Sequence[str]) -> dict[Hop, float]:
@@ -42,7 +45,7 @@ class Retriever:
 
     def follow(self, members: Sequence[str], hop: Hop, limit: int = MAX_FACTS) -> list[Edge]:
         facts = self.knowledge.follow(members, hop, limit) if self.uses_facts else []
-        return [_edge(fact, hop, Evidence(fact)) for fact in facts] + self._in_text(members).get(hop, [])
+        return [Edge(*hop.ends(fact), Evidence(fact)) for fact in facts] + self._in_text(members).get(hop, [])
 
     def sentences_about(self, entity: str) -> list[DocumentSentence]:
         if entity not in self._about:
@@ -57,7 +60,7 @@ class Retriever:
                 for fact in self._stated.get(sentence, ()):
                     if fact.head != fact.tail and member in (fact.head, fact.tail):
                         hop = Hop(fact.relation, inverse=member == fact.tail)
-                        edges[hop].append(_edge(fact, hop, Evidence(sentence=sentence)))
+                        edges[hop].append(Edge(*hop.ends(fact), Evidence(sentence=sentence)))
         return edges
 
     def _read(self, members: Sequence[str]) -> None:
@@ -65,16 +68,21 @@ class Retriever:
         unread = [sentence for sentence in about if sentence not in self.analyses][: MAX_SENTENCES - len(self.analyses)]
         if not unread:
             return
-        analysed = analyses([sentence.text for sentence in unread], self.model, self.corrections)
+        texts = [sentence.text for sentence in unread]
+        self.analyses |= zip(unread, analyses(texts, self.model, self.corrections(texts), self.layers), strict=True)
+        analysed = [self.analyses[sentence].sentence for sentence in unread]
         keys = {key for s in analysed for span in s.entities for key in _keys(s.text_of(span.range))}
-        named = self.knowledge.entities_named(keys)
+        keys |= {name_key(s.words[index]) for s in analysed for index in kind_words(s)}
+        for member in members:
+            self._spelt.setdefault(name_key(member), [member])
+        named = self._spelt | self.knowledge.entities_named(keys)
         for sentence, analysis in zip(unread, analysed, strict=True):
             entities = {
                 span.range: span.entity or _entity(analysis.text_of(span.range), sentence.title, named)
                 for span in analysis.entities
             }
-            self.analyses[sentence] = analysis
-            self._stated[sentence] = list(dict.fromkeys(statements(analysis, sentence.title, entities)))
+            kinds = {i: _entity(analysis.words[i], sentence.title, named) for i in kind_words(analysis)}
+            self._stated[sentence] = list(dict.fromkeys(statements(analysis, sentence.title, entities, kinds)))
 
 
 def _keys(mention: str) -> tuple[str, str]:
@@ -87,7 +95,3 @@ def _entity(mention: str, title: str, named: dict[str, list[str]]) -> str:
         return title
     known = [entity for key in _keys(mention) for entity in named.get(key, ())]
     return known[0] if known and mention not in known else mention
-
-
-def _edge(fact: Fact, hop: Hop, evidence: Evidence) -> Edge:
-    return Edge(fact.tail, fact.head, evidence) if hop.inverse else Edge(fact.head, fact.tail, evidence)

@@ -4,19 +4,33 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...annotations import DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
-from ...annotations.completion import completed
+from ...annotations import Answer, DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
+from ...annotations.identifiers import bare_id
 from ...annotations.tokens import tokenized
 from ...annotations.trace import TRACE_FORMAT, Link
 from ..knowledge import Knowledge
 from ..memory import MemoryKnowledge
 from ..pool_features import PoolItem
 from ..runtime.model import Model
+from ..views.base import WithOtherFacts
+from ..views.flattened import Flattened
+from ..views.named import Named
 from .answer import answered, answered_by_operators
 from .conditions import Start, conditions_of, starts_of
-from .corrected import Corrections, no_corrections
+from .corrected import Corrections, analyses, no_corrections
 from .expansion import Expansion
-from .linking import class_links, fitted_to_names, given_links, is_common_noun, known_names, links_of, misspelt_names
+from .given_topics import given_links, introduce_topics
+from .linking import (
+    class_links,
+    fitted_to_names,
+    is_common_noun,
+    known_names,
+    links_of,
+    misspelt_names,
+    names_behind_adjectives,
+    names_in_text,
+    plain_names,
+)
 from .pool import connected, gather_pool, rivals
 from .ranking import ranked_sentences
 from .reasoning import Subgraph, propose
@@ -46,19 +60,31 @@ class Run:
         self, question: Question, inputs: RunInputs, model: Model, knowledge: Knowledge, corrections: Corrections
     ) -> None:
         _check(question.text, model)
-        self.model = model
-        self.context = MemoryKnowledge((), question.context, model.language) if question.context else None
-        self.knowledge = self.context or knowledge
-        sources = "text" if self.context else inputs.settings.sources
-        self.retriever = Retriever(self.knowledge, sources, model, corrections)
+        self.model, self.settings = model, inputs.settings
+        if self.settings.skip_chance is None and model.skip_chance:
+            inputs = replace(inputs, settings=replace(self.settings, skip_chance=model.skip_chance))
+        self.context = MemoryKnowledge(question.facts, question.context, model.language) if question.context else None
+        if question.facts:
+            knowledge = WithOtherFacts(knowledge, MemoryKnowledge(question.facts))
+        self.knowledge = Named(Flattened(self.context or knowledge))
+        introduce_topics(question, self.knowledge)
+        only_context = self.context and not question.facts
+        self.retriever = Retriever(
+            self.knowledge,
+            replace(self.settings, sources="text") if only_context else self.settings,
+            model,
+            corrections,
+        )
 
-        correction = corrections([question.text]).get(question.text)
-        ((suggestion, self.pooled),) = model.analyzer.analyze([correction or Sentence(question.text)])
-        analysis = completed(correction, suggestion) if correction else suggestion
-        has_marked = bool(correction and (correction.entities or "entities" in correction.confirmed))
-        analysis, links = self._link(question, analysis, has_marked)
-        conditions = [] if self.context else conditions_of(analysis, links)  # a context is read, not computed on
-        if conditions and all(is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)):
+        corrected = corrections([question.text])
+        (self.asked,) = analyses([question.text], model, corrected, self.settings.layers)
+        has_marked = any(own.entities or "entities" in own.confirmed for own in corrected.values())
+        analysis, links = self._link(question, self.asked.sentence, has_marked)
+        # A context is read, not computed on.
+        conditions = [] if self.context else conditions_of(analysis, links, plain_names(analysis, self._names, links))
+        if any(not c.is_doubtful for c in conditions) and all(
+            is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)
+        ):
             links += tuple(link for link in class_links(analysis, self.knowledge) if link not in links)
         starts = starts_of(analysis, links, conditions) if not self.context else [Start(k, (k.entity,)) for k in links]
         self.expansion = Expansion(analysis, starts, conditions, inputs, model, self.retriever)
@@ -74,7 +100,9 @@ class Run:
 
     def reason(self) -> Subgraph:
         subgraph = Subgraph(self.expansion.visited, self.expansion.tree.threshold)
-        proposals = propose(self.model, self.trace.analysis, self.pooled, subgraph)
+        proposals = propose(
+            self.model, self.asked, subgraph, self.retriever.analyses, self.settings.ranking == "learned"
+        )
         self.trace = replace(self.trace, proposals=tuple(proposals))
         return subgraph
 
@@ -82,6 +110,16 @@ class Run:
         return gather_pool(rivals(self.trace.proposals), self._retrieved())
 
     def answer(self) -> Trace:
+        trace = self._answered()
+        return replace(trace, answers=tuple(map(self._identified, trace.answers)))
+
+    def _identified(self, answer: Answer) -> Answer:
+        identifier = self.knowledge.id_of(answer.entity or "")
+        return (
+            replace(answer, text=self.knowledge.label_of(answer.text), id=bare_id(identifier)) if identifier else answer
+        )
+
+    def _answered(self) -> Trace:
         paths = {path.id: path for path in self.expansion.visited}
         if computed := answered_by_operators(self.trace, paths):
             return computed
@@ -96,12 +134,14 @@ class Run:
         return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
 
     def _link(self, question: Question, analysis: Sentence, has_marked: bool) -> tuple[Sentence, tuple[Link, ...]]:
-        names = known_names(analysis, self.knowledge)
+        names = self._names = known_names(analysis, self.knowledge)
         if not self.context:
+            names |= names_behind_adjectives(analysis, names, self.knowledge)
+            names |= names_in_text(analysis, names, self.knowledge) if self.retriever.uses_text else {}
             names |= misspelt_names(analysis, names, self.knowledge)
         analysis = fitted_to_names(analysis, names, only_marked=has_marked)
         if question.topic_entities:
-            return analysis, tuple(given_links(analysis, question.topic_entities, names, self.knowledge))
+            return analysis, tuple(given_links(question, analysis, names, self.knowledge))
         return analysis, tuple(links_of(analysis, names))
 
     def _retrieved(self) -> list[DocumentSentence]:
@@ -114,7 +154,12 @@ class Run:
             return []
         reached = [member for path in self.expansion.visited for member in path.members[:MAX_MEMBERS_READ]]
         found = [sentence for sentence in self.knowledge.search(text, SEARCHED_SENTENCES) if sentence not in about]
-        return about + ranked_sentences(self.model, text, connected(found, reached, about))[:KEPT_SENTENCES]
+        return (
+            about
+            + ranked_sentences(self.model, text, connected(found, reached, about), self.settings.ranking)[
+                :KEPT_SENTENCES
+            ]
+        )
 
 
 def _check(text: str, model: Model) -> None:

@@ -6,15 +6,30 @@ A labelled relation is a statement. So is each entity's place in the dependency 
 
 from collections.abc import Iterator, Mapping
 
-from ...annotations import Fact, Sentence, TokenRange, name_key
+from ...annotations import ROOT, Fact, Sentence, TokenRange, name_key
 from .syntax import dependency, dependents, top_token, upwards
 
 SAME_ROLE = ("conj", "appos", "flat")
-KINDS = {"TIME": " (date)", "NUM": " (number)"}  # so that "born in Colmar in 1834" states two different things
+MARKS = {"TIME": " (date)", "NUM": " (number)"}  # so that "born in Colmar in 1834" states two different things
 
 
-def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str]) -> Iterator[Fact]:
-    """Where a person has confirmed the relations, they are all that the sentence states."""
+def kind_words(sentence: Sentence) -> list[int]:
+    """In "It is a stone toll bridge": toll, stone, and last bridge."""
+    named = {index for span in sentence.entities for index in range(*span.range)}
+    found = []
+    for index, token in enumerate(sentence.tokens):
+        if token.head == ROOT and token.pos == "NOUN" and dependents(sentence, index, "cop"):
+            nouns = (i for i in range(index) if dependency(sentence, i) in ("compound", "amod", "conj"))
+            inside = (i for i in nouns if index in upwards(sentence, i) and sentence.tokens[i].pos == "NOUN")
+            first = min(dependents(sentence, index, "det"), default=index)
+            found += [*reversed([i for i in inside if i > first]), index]
+    return [index for index in found if index not in named]
+
+
+def statements(
+    sentence: Sentence, title: str, entities: Mapping[TokenRange, str], kinds: Mapping[int, str]
+) -> Iterator[Fact]:
+    """`kinds` names the `kind_words`. Where a person has confirmed the relations, they are all that is stated."""
     for relation in sentence.relations:
         ends = relation.head, relation.tail
         if relation.confidence is None or all(end in entities for end in ends):
@@ -23,7 +38,8 @@ def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str
     if "relations" in sentence.confirmed:
         return
     entity_at = {index: entity for tokens, entity in entities.items() for index in range(*tokens)}
-    kinds = {span.range: KINDS.get(span.label, "") for span in sentence.entities}
+    yield from (Fact(_subject(sentence, index, entity_at, title), "kind", kind) for index, kind in kinds.items())
+    marks = {span.range: MARKS.get(span.label, "") for span in sentence.entities}
     for tokens, entity in entities.items():
         role = next(
             (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE),
@@ -35,7 +51,7 @@ def statements(sentence: Sentence, title: str, entities: Mapping[TokenRange, str
             if title not in entities.values() and (verb := sentence.tokens[role].head) is not None:
                 yield Fact(entity, sentence.words[verb].lower(), title)
         elif name := _governing_words(sentence, role, entity_at):
-            yield Fact(_subject(sentence, role, entity_at, title), name + kinds.get(tokens, ""), entity)
+            yield Fact(_subject(sentence, role, entity_at, title), name + marks.get(tokens, ""), entity)
 
 
 def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]) -> str:

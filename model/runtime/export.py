@@ -57,7 +57,8 @@ def head_signatures(network: Network) -> dict[str, Signature]:
         "reasoner": {
             "question": (float, wide + 2 * width), "slot": (float, wide),
             "entities": (float, "entities", wide + ENTITY_FEATURES), "prior": (float, "entities"),
-            "hops": (float, "hops", wide + 1), "edges": (int, "edges", 3), "edge_weights": (float, "edges"),
+            "statements": (float, "statements", wide + 2 * width), "hops": (float, "hops", wide + 1),
+            "edges": (int, "edges", 4), "edge_weights": (float, "edges"),
         },
         "sentence_layer": {
             "sentences": (float, "sentences", 2 * wide), "features": features, "pairs": pairs,

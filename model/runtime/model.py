@@ -14,7 +14,7 @@ from ...annotations.sentence import LAYERS
 from ...annotations.tokens import tokenized
 from ..config import ModelConfig
 from ..pieces import EncoderInput, View
-from ..word_features import name_words
+from ..relation_names import name_words
 from .analysis.analyzer import Analyzer
 from .cache import exported_graphs
 from .graphs import ExportedEncoder, Graphs
@@ -48,10 +48,10 @@ class NameVectors(NamedTuple):
 
 class Model:
     def __init__(self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs) -> None:
-        self.version, self.language = version, config.language
+        self.version, self.language, self.skip_chance = version, config.language, config.skip_chance
         self.encoder, self.heads = encoder, heads
         self.analyzer = Analyzer(config, encoder, heads)
-        self.analyses_of = Remembered(lambda texts: self.analyze([Sentence(text) for text in texts]), 20_000)
+        self.analyses_of = Remembered(lambda texts: self.analyzer.analyze(list(map(Sentence, texts))), 20_000)
         self.text_vectors = Remembered(self._encode_texts, 50_000)
         self.name_vectors = Remembered(self._encode_names, 10_000)
 

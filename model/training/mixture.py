@@ -24,6 +24,7 @@ from .data.generated_questions import QuestionGenerator, akin_words
 from .data.labelled_sentences import LabelledSentence
 from .data.path_questions import PathQuestion
 from .data.schemas import Attribute, Schema, Vocabulary
+from .data.web_questions import WebQuestions
 from .recipe import Recipe, TaskName
 from .tasks.analysis import analysis_losses
 from .tasks.linking import link_losses
@@ -103,7 +104,9 @@ class Mixture:
             size -= size // 5 * (source == "operations")  # they are longer
             return self._made_up(size, source == "operations", chance), self._vocabulary
         renamed = source != "films" or chance.random() < 0.3
-        return self._batch(self._path_questions[source], number, size), self._vocabulary if renamed else Vocabulary()
+        batch = self._batch(self._path_questions[source], number, size)
+        batch = [self._web.with_rivals(one, source == "web", chance) if one.way else one for one in batch]
+        return batch, self._vocabulary if renamed else Vocabulary()
 
     def _made_up(self, count: int, operations: bool, chance: random.Random) -> list[PathQuestion]:
         typed, untyped, attributes = self._schemas
@@ -176,7 +179,11 @@ class Mixture:
     @cached_property
     def _entity_sentences(self) -> list[LabelledSentence]:
         """Those of the public sets, and questions with their topics."""
-        marked = [question for question in self._path_questions["web"] if _marks_every_name(question)]
+        marked = [
+            question
+            for question in self._path_questions["web"]
+            if _marks_every_name(question) and question.topic[0] < question.topic[1]
+        ]
         questions = self._sample(marked, 1500) + self._sample(self._path_questions["films"], 1500)
         chance = random.Random(self.seed)
         made_up = self._made_up(1000, False, chance) + self._made_up(2000, True, chance)
@@ -188,7 +195,7 @@ class Mixture:
     @cached_property
     def _path_questions(self) -> dict[str, list[PathQuestion]]:
         films = MemoryKnowledge(read_facts(self.data / "metaqa/kb.txt.gz"))
-        web = list(path_questions.web_questions(self.data / "cwq"))
+        web = list(self._web.path_questions())
         mixed = [
             question
             for hops in (2, 3)
@@ -199,6 +206,10 @@ class Mixture:
             "web": web,
             "mixed": mixed + [question for question in web if len(question.paths[0]) == 1],
         }
+
+    @cached_property
+    def _web(self) -> WebQuestions:
+        return WebQuestions(self.data / "cwq")
 
     @cached_property
     def _names(self) -> list[str]:

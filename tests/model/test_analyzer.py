@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from hoplens.annotations import ROOT, Sentence, Span, sentence_from_words
 from hoplens.annotations.validation import check_labels
-from hoplens.model.word_features import name_words
+from hoplens.model.relation_names import name_words
 
 TEXTS = ["Who wrote it?", "🚀 to Oslo\u200b  now", "The river rises in the hills, and it meets the sea at Port Avel."]
 

@@ -1,5 +1,5 @@
 from hoplens.annotations import Fact
-from hoplens.model.answering.statements import statements
+from hoplens.model.answering.statements import kind_words, statements
 from hoplens.model.training.data.derived_relations import derive_generic_relations
 
 DESIGNED = "It/PRON/2/nsubj:pass was/AUX/2/aux designed/VERB/-1/root by/ADP/4/case Imre/PROPN/2/obl:agent"
@@ -7,7 +7,7 @@ DESIGNED = "It/PRON/2/nsubj:pass was/AUX/2/aux designed/VERB/-1/root by/ADP/4/ca
 
 def stated(sentence):
     entities = {span.range: sentence.text_of(span.range) for span in sentence.entities}
-    return set(statements(sentence, "Avel Bridge", entities))
+    return set(statements(sentence, "Avel Bridge", entities, {i: sentence.words[i] for i in kind_words(sentence)}))
 
 
 def test_a_pronoun_stands_for_the_title(parsed):
@@ -19,6 +19,11 @@ def test_another_subject_keeps_what_is_said_of_it(parsed):
     words = "Imre/PROPN/1/nsubj died/VERB/-1/root in/ADP/3/case Tarn/PROPN/1/obl"
     facts = stated(parsed(words, [(0, 1), (3, 4)], confirmed=()))
     assert {fact for fact in facts if fact.tail == "Tarn"} == {Fact("Imre", "died in", "Tarn")}
+
+
+def test_what_a_thing_is_said_to_be_is_its_kind(parsed):
+    words = "It/PRON/4/nsubj is/AUX/4/cop a/DET/4/det toll/NOUN/4/compound bridge/NOUN/-1/root"
+    assert stated(parsed(words, confirmed=())) == {Fact("Avel Bridge", "kind", kind) for kind in ("toll", "bridge")}
 
 
 def test_confirmed_relations_are_all_that_a_sentence_states(parsed):

@@ -25,7 +25,12 @@ WORDS_PER_BATCH = 1024
 
 class Analysis(NamedTuple):
     sentence: Sentence
-    pooled: np.ndarray  # the maximum over its words' states, which the reasoner reads
+    mean: np.ndarray  # of its encoder vectors
+    pooled: np.ndarray  # the maximum over its words' states in the analysis heads
+
+    @property
+    def vector(self) -> np.ndarray:
+        return np.concatenate([self.mean, self.pooled])
 
 
 class Analyzer:
@@ -83,11 +88,12 @@ class Analyzer:
             )
             if "relations" in layers:
                 sentence = replace(sentence, relations=suggested_relations(sentence, own, self.heads, self.config))
-            analyses.append(Analysis(sentence, own.max(0)))
+            analyses.append(Analysis(sentence, vectors[row].mean(0), own.max(0)))
         return analyses
 
     def _joined(self, whole: Sentence, parts: list[Analysis], layers: Collection[Layer]) -> Analysis:
         if len(parts) == 1:
             return parts[0]
-        pooled = np.max([part.pooled for part in parts] or [np.zeros(2 * self.config.width, np.float32)], 0)
-        return Analysis(windows.joined(whole, [part.sentence for part in parts], layers), pooled)
+        read = parts or self._analyze_batch([tokenized(Sentence("."), self.config.language)], ())  # it has no words
+        mean, pooled = np.mean([part.mean for part in read], 0), np.max([part.pooled for part in read], 0)
+        return Analysis(windows.joined(whole, [part.sentence for part in parts], layers), mean, pooled)

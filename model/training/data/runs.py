@@ -1,13 +1,14 @@
 """Examples made by running the model as trained so far, so that later heads learn from what earlier ones give."""
 
 import random
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from ....annotations import Question, RunInputs, name_key
+from ....annotations import Question, RunInputs, Settings
 from ...answering.corrected import no_corrections
 from ...answering.paths import HOPELESS
 from ...answering.pool import rivals
@@ -16,8 +17,10 @@ from ...answering.run import Run
 from ...knowledge import Knowledge
 from ...pool_features import PoolItem
 from ...runtime.model import Model
+from ...scoring import Gold
 from .reading_questions import ReadingQuestion, from_text
 
+SKIP_CHANCE = 0.15  # the paper's α
 LEAST_SURE = 0.15
 DISTRACTORS = 3
 
@@ -28,8 +31,15 @@ class RankingQuestion(NamedTuple):
 
 
 def _expanded(question: Question, model: Model, knowledge: Knowledge) -> Run:
-    """The run finds the topic entity itself, as it must in use."""
-    run = Run(replace(question, topic_entities=()), RunInputs(), model, knowledge, no_corrections)
+    """The run finds a topic entity itself, as it must in use, unless that is an identifier."""
+    inputs = RunInputs(Settings(skip_chance=SKIP_CHANCE, seed=zlib.crc32(question.text.encode())))
+    run = Run(
+        question if question.topic_names else replace(question, topic_entities=()),
+        inputs,
+        model,
+        knowledge,
+        no_corrections,
+    )
     for _ in run.expand():
         pass
     return run
@@ -41,7 +51,7 @@ def ranking_question(question: Question, model: Model, knowledge: Knowledge) -> 
     subgraph = Subgraph(run.expansion.visited, HOPELESS)  # unlikely endings too, as wrong entities to learn from
     if not subgraph.entities:
         return None
-    ranked, arrays, _ = reasoner_input(model, run.trace.analysis, run.pooled, subgraph)
+    ranked, arrays, _ = reasoner_input(model, run.asked, subgraph, run.retriever.analyses)
     right = [_is_answer(entity, question) for entity in ranked]
     return RankingQuestion(arrays, right) if any(right) and not all(right) else None
 
@@ -78,4 +88,4 @@ def _less_sure(pool: Sequence[PoolItem], chance: random.Random) -> list[PoolItem
 
 
 def _is_answer(entity: str, question: Question) -> bool:
-    return name_key(entity) in map(name_key, question.answers)
+    return bool(Gold(question).matched_by(entity))

@@ -13,7 +13,8 @@ from ...network.layers import NEVER
 from ...network.network import Network
 from ...operators import BOUNDS, COMPARISONS, COUNTING_WORDS, EXTREMES, OPERATORS
 from ...pieces import EncoderInput, View
-from ...word_features import name_words, with_topic_masked
+from ...relation_names import name_words
+from ...word_features import with_topic_masked
 from ..data.path_questions import PathQuestion
 from ..data.schemas import Vocabulary
 
@@ -26,9 +27,12 @@ class Choices:
 
     def __init__(self, batch: Sequence[PathQuestion], vocabulary: Vocabulary, chance: random.Random) -> None:
         hops = [hop for question in batch for path in question.paths[:MAX_PATHS] for hop in path]
-        self.spelled, self.chance = vocabulary.spelled(hops, chance), chance
+        rivals = [hop for question in batch for step in question.rivals for hop in step]
+        self.spelled, self.chance = vocabulary.spelled(hops + rivals, chance), chance
         tails = {self.spelled(hop).relation: vocabulary.tails.get(hop.relation, "entities") for hop in hops}
-        self.names = list(dict.fromkeys([*tails, "", *(kind for question in batch for kind in question.kinds)]))
+        lures = [kind for question in batch for kind in question.kinds]
+        lures += [self.spelled(hop).relation for hop in rivals]
+        self.names = list(dict.fromkeys([*tails, "", *lures]))
         self.tails = np.array(2 * [tails.get(name, "") if name else "" for name in self.names])
         self.hops = len(self.tails)
         self.forwards = np.arange(self.hops) < len(self.names)
@@ -55,7 +59,8 @@ class Choices:
         may_count = step and COUNTING_WORDS.intersection(word.lower() for word in question.sentence.words)
         has_counted = any(hop.operator == "count" for hop in path[:step])
         offered[OPERATORS.index("count"), self.names.index("")] = bool(may_count) and not has_counted
-        offered.flat[[self.column(hop) for hop in path[step : step + 1]]] = True
+        found = [hop for hops in (path[step : step + 1], *question.rivals[step : step + 1]) for hop in hops]
+        offered.flat[list(map(self.column, found))] = True
         return np.append(offered, [step > 0, True])
 
     def _offer_operators(self, offered: np.ndarray, to_come: Sequence[Hop], names_another: bool) -> None:
