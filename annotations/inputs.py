@@ -24,6 +24,7 @@ class Settings(Record, frozen=True, omit_defaults=False):
     seed: int = 0
     layers: tuple[Layer, ...] = LAYERS  # of the analysis, those that the run may use
     ranking: Ranking = "learned"  # of facts and sentences
+    half_the_facts: bool = False  # hides the other half, as the paper does to see what text adds
 
     def __post_init__(self) -> None:
         chosen = [("sources", self.sources, Sources), ("ranking", self.ranking, Ranking)]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..annotations import Override, Question, Revisions, RunInputs, Settings, Trace
 
 if TYPE_CHECKING:
+    from ..model.answering.corrected import Corrections
     from .project import Project
 
 
@@ -18,13 +19,11 @@ def run_steps(project: "Project", question: Question, inputs: RunInputs) -> Iter
     """Growing snapshots of the trace. Nothing is stored."""
     from ..model import run
 
-    return run(
-        question,
-        inputs,
-        project.model,
-        project.knowledge,
-        lambda texts: project.labels.corrections_for(texts, inputs.annotator),
-    )
+    return run(question, inputs, project.model, project.knowledge, corrections_in(project, inputs))
+
+
+def corrections_in(project: "Project", inputs: RunInputs) -> "Corrections":
+    return lambda texts: project.labels.corrections_for(texts, inputs.annotator)
 
 
 def ask_steps(

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,7 +15,7 @@ from ..annotations.formats import Kind, read_questions
 from ..annotations.sentence import LAYERS
 from .project_file import is_project
 from .startup import keep_torch_out_of_spacy
-from .terminal import score_lines, show, show_json, tell, tell_losses, trace_lines
+from .terminal import score_lines, show, show_json, table_lines, tell, tell_losses, trace_lines
 
 if TYPE_CHECKING:
     from .exporting import Written
@@ -141,15 +142,43 @@ def evaluate(
     as_json: AsJson = False,
     sources: SourcesOption = "both",
     encoding: Encoding = "utf-8",
+    table: Annotated[bool, typer.Option("--table", help="Add the paper's Table 1: KB, text, half KB.")] = False,
+    ablations: Annotated[bool, typer.Option("--ablations", help="Add scores with parts left out.")] = False,
+    knowledge: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Facts or documents to use in place of a project.")
+    ] = None,
 ) -> None:
     """Score the answers to a file of questions."""
-    given = read_questions(questions, encoding=encoding)
-    scores = _project_with_model(context).evaluate(given, Settings(sources=sources))
+    given, settings = list(read_questions(questions, encoding=encoding)), Settings(sources=sources)
+    project = _project_of_files(context, knowledge, encoding) if knowledge else _project_with_model(context)
+    scores, tables = project.evaluate(given, settings), {}
+    if table:
+        tables["sources"] = project.compare_sources(given, settings)
+    if ablations:
+        tables["ablations"] = project.ablate(given, settings)
+        tables["expansions"] = project.compare_expansions(given, settings)
     if as_json:
-        show_json(scores)
-    else:
-        for line in score_lines(scores):
+        show_json(scores | tables)
+        return
+    for line in score_lines(scores):
+        show(line)
+    for title, rows in tables.items():
+        for line in ("", *table_lines(title.capitalize(), rows)):
             show(line)
+
+
+@cli.command()
+def adapt(
+    context: typer.Context,
+    undo: Annotated[bool, typer.Option("--undo", help="Go back to the model as it was.")] = False,
+) -> None:
+    """Tune the model to the project's facts, on questions made up from them."""
+    project = _project(context)
+    if undo:
+        show("The model is as it was before." if project.undo_adapt() else "The model has not been adapted.")
+    else:
+        tell("Tuning. This takes a minute or two.")
+        show(f"Adapted to {project.adapt():,} relations. Check it with eval; `adapt --undo` goes back.")
 
 
 @cli.command()
@@ -231,6 +260,20 @@ def _project(context: typer.Context) -> "Project":
 def _project_with_model(context: typer.Context) -> "Project":
     project = _project(context)
     keep_torch_out_of_spacy()
+    return project
+
+
+def _project_of_files(context: typer.Context, files: list[Path], encoding: str) -> "Project":
+    """It lasts as long as the command."""
+    if context.obj:
+        raise HoplensError("--knowledge stands in for a project. Leave out -p, or import the files into the project.")
+    from .project import Project
+
+    keep_torch_out_of_spacy()
+    project = context.with_resource(Project.create(context.with_resource(TemporaryDirectory())))
+    for file in project.import_files(files, encoding=encoding):
+        if file.kind not in ("facts", "documents"):
+            raise HoplensError(f"{file.path} holds {file.kind}. --knowledge takes facts and documents.")
     return project
 
 

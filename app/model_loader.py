@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..model.spacy_source import SpacySource
 
 SHIPPED_LANGUAGE = "en"
+ADAPTED = "adapted-{}.safetensors"
 
 
 class ModelLoader:
@@ -26,16 +27,40 @@ class ModelLoader:
         self.activity = "Loading the model."  # what loading is busy with, for a page to show
 
     def get(self) -> "Model":
-        if self._file.weights is None:
-            self._require_language(SHIPPED_LANGUAGE)  # before a download that would be of no use
         with self._lock:
             if self._model is None:
+                weights = self.base_weights()
                 from ..model import load_model
 
-                weights = self._folder / Path(self._file.weights).expanduser() if self._file.weights else None
-                self._model = load_model(weights=weights, encoder=self._encoder(), report=self._report)
-        self._require_language(self._model.language)
-        return self._model
+                if (adaptations := self.adaptations()) and self.adapted_weights() in adaptations:
+                    weights = self.adapted_weights()
+                elif adaptations:
+                    self._report("The model has changed since `hoplens adapt`. Run that again, or with --undo.")
+                self._model = load_model(weights=weights, encoder=self.encoder(), report=self._report)
+            model = self._model
+        self._require_language(model.language)
+        return model
+
+    def unload(self) -> None:
+        with self._lock:
+            self._model = None
+
+    def base_weights(self) -> Path:
+        if self._file.weights:
+            return self._folder / Path(self._file.weights).expanduser()
+        self._require_language(SHIPPED_LANGUAGE)  # before a download that would be of no use
+        from ..model.runtime.weights import SHIPPED_WEIGHTS
+
+        return SHIPPED_WEIGHTS
+
+    def adapted_weights(self) -> Path:
+        """Named after the weights that they were tuned from, so that they never hide newer ones."""
+        from ..model.runtime.weights import versions
+
+        return self._folder / ADAPTED.format("-".join(versions(self.base_weights())))
+
+    def adaptations(self) -> list[Path]:
+        return list(self._folder.glob(ADAPTED.format("*")))
 
     def suggester(self) -> "Model | SpacySource":
         if self._file.spacy is None:
@@ -56,7 +81,7 @@ class ModelLoader:
         self.activity = activity
         print(activity, file=sys.stderr)
 
-    def _encoder(self) -> str | None:
+    def encoder(self) -> str | None:
         if from_environment := os.environ.get("HOPLENS_ENCODER"):
             return from_environment
         return self._file.encoder and self._folder_or_name(self._file.encoder)

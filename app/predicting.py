@@ -1,4 +1,4 @@
-"""Running the model on a set of questions, and scoring it."""
+"""Running the model on a set of questions."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -25,7 +25,7 @@ class Predicted(NamedTuple):
 
 
 def predict(project: "Project", questions: Questions, settings: Settings) -> Iterator[Trace]:
-    given = _numbered(questions)
+    given = numbered(questions)
     inputs = current_inputs(project, settings)  # a model that cannot load fails here, and not once for each question
     with job("Answering", given) as pending:
         for question in pending:
@@ -49,18 +49,6 @@ def predict_file(project: "Project", path: Path, output: Path, settings: Setting
     return Predicted(len(answered), answered.count(False))
 
 
-def evaluate(project: "Project", questions: Questions, settings: Settings) -> dict[str, float]:
-    given = _numbered(questions)
-    scored = [question for question in given if question.answers]
-    if not scored:
-        raise HoplensError('No question has answers to score against. Give them as "answers", or use predict.')
-    from ..model.scoring import score_answers
-
-    scores = score_answers((trace.question, trace) for trace in predict(project, scored, settings))
-    left_out = {"left_out_without_answers": len(given) - len(scored)} if len(scored) < len(given) else {}
-    return {"questions": len(scored)} | left_out | scores
-
-
 def prediction(trace: Trace) -> dict[str, Any]:
     """What `ask --json` prints, and each line of `predict` holds."""
     return {
@@ -81,7 +69,7 @@ def _cited(evidence: Evidence) -> dict[str, Any]:
     return {"fact": fact and [fact.head, fact.relation, fact.tail], "text": evidence.text}
 
 
-def _numbered(questions: Questions) -> list[Question]:
+def numbered(questions: Questions) -> list[Question]:
     """All are read first, so that a bad line costs no work. A question without an id gets its number."""
     given = read_questions(questions) if isinstance(questions, str | Path) else questions
     return [q if q.id is not None else replace(q, id=str(number)) for number, q in enumerate(given, 1)]

@@ -15,7 +15,7 @@ from ..db.knowledge import KnowledgeStore
 from ..db.labels import LabelStore
 from ..db.questions import QuestionStore
 from ..db.runs import RunStore
-from . import analyzing, asking, exporting, importing, predicting
+from . import adapting, analyzing, asking, evaluating, exporting, importing, predicting
 from .model_loader import SHIPPED_LANGUAGE, ModelLoader
 from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
 
@@ -88,7 +88,7 @@ class Project:
 
     @property
     def own_files(self) -> list[Path]:
-        return [self.folder / FILE_NAME, *self.folder.glob(f"{DATABASE_NAME}*")]
+        return [self.folder / FILE_NAME, *self.folder.glob(f"{DATABASE_NAME}*"), *self._loader.adaptations()]
 
     @property
     def model(self) -> "Model":
@@ -150,7 +150,27 @@ class Project:
 
     def evaluate(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> dict[str, float]:
         """Scores over the questions that come with answers."""
-        return predicting.evaluate(self, questions, settings)
+        return evaluating.evaluate(self, questions, settings)
+
+    def compare_sources(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> evaluating.Table:
+        """The paper's Table 1: scores from facts, from text, from half the facts, and from those with text."""
+        return evaluating.compare(self, questions, settings, evaluating.SOURCES)
+
+    def ablate(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> evaluating.Table:
+        """The paper's Table 2, scores with layers of the analysis left out; and scores without learned ranking."""
+        return evaluating.compare(self, questions, settings, evaluating.ABLATIONS)
+
+    def compare_expansions(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> evaluating.Table:
+        """The answer recall and size of subgraphs by coverage gain, breadth-first and PageRank."""
+        return evaluating.compare_expansions(self, questions, settings)
+
+    def adapt(self) -> int:
+        """Tunes the matcher to the project's facts, and uses it from now on. Returns how many relations it met."""
+        return adapting.adapt(self, self._loader)
+
+    def undo_adapt(self) -> bool:
+        """Whether there was anything to undo."""
+        return adapting.undo(self._loader)
 
     def analyze(self, sentences: Iterable[Sentence | str], layers: Collection[str] = LAYERS) -> Iterator[Sentence]:
         """Suggestions in place of the labels of `layers`. Given tokens are kept; stored corrections are ignored."""

@@ -13,6 +13,10 @@ from ..annotations.trace import Node
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MEMBERS_SHOWN = 4
 _EVIDENCE_SHOWN = 10
+_HEADINGS = {
+    "p_at_1": "P@1", "answer_set_f1": "Set F1", "answer_recall": "Recall", "subgraph_entities": "Entities",
+    "answer_f1": "Answer F1", "support_f1": "Support F1", "joint_f1": "Joint F1",
+}  # fmt: skip
 
 
 def show(line: str) -> None:
@@ -36,6 +40,15 @@ def tell_losses(what: str, losses: Counter[str]) -> None:
 def score_lines(scores: Mapping[str, float]) -> Iterator[str]:
     width = max(map(len, scores))
     return (f"{name:<{width}}  {round(value, 3)}" for name, value in scores.items())
+
+
+def table_lines(title: str, table: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
+    """Without the scores by question type, which would make it too wide."""
+    columns = [name for name in _HEADINGS if any(name in row for row in table.values())]
+    width = max(map(len, (title, *table)))
+    yield f"{title:<{width}}" + "".join(f"{_HEADINGS[name]:>12}" for name in columns)
+    for label, row in table.items():
+        yield f"{label:<{width}}" + "".join(f"{row[name]:>12,.1f}" for name in columns)
 
 
 def trace_lines(trace: Trace) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import mean
 
 from ..annotations import Question, SentenceReference, Trace
@@ -45,16 +45,20 @@ def _spelling(text: str) -> str:
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
-    """Means: in per cent, but for the subgraph's size.
+    """A question with evidence sentences is scored as reading, any other as a set of entities."""
+    return mean_scores(
+        _reading_scores(question, trace) if question.evidence_sentences else _set_scores(question, trace)
+        for question, trace in pairs
+        if question.answers
+    )
 
-    A question with evidence sentences is scored as reading, any other as a set of entities.
-    """
+
+def mean_scores(rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    """In per cent, but for the subgraph's size."""
     columns = defaultdict(list)
-    for question, trace in pairs:
-        if question.answers:
-            scores = _reading_scores(question, trace) if question.evidence_sentences else _set_scores(question, trace)
-            for name, value in scores.items():
-                columns[name].append(value)
+    for scores in rows:
+        for name, value in scores.items():
+            columns[name].append(value)
     return {
         name: round(mean(values) * (1 if name == "subgraph_entities" else 100), 1)
         for name, values in sorted(columns.items())

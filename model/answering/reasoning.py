@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -26,7 +26,9 @@ _NO_EDGE = Edge("", "", Evidence())
 class Subgraph:
     """The entities on which visited paths plausibly end: with a probability of `threshold` or more."""
 
-    def __init__(self, visited: Sequence[Path], threshold: float) -> None:
+    def __init__(self, visited: Sequence[Path], threshold: float, known: Container[str]) -> None:
+        """`known` are the entities from text that facts or titles name too."""
+        self._known = known
         self.prior: dict[str, float] = defaultdict(float)
         # For each entity, the best path from each of the question's mentions.
         self.paths_to: dict[str, dict[TokenRange | None, Path]] = defaultdict(dict)
@@ -47,7 +49,11 @@ class Subgraph:
         by_fact = any(self._edge_into[path].get(entity, _NO_EDGE).evidence.fact for path in paths)
         is_met = any(not path.unmet for path in paths)
         size = math.log(len(paths[0].members)) / 4 if paths else 0
-        return [entity in self._starts, math.log1p(self.ways[entity]), len(paths), by_fact, is_met, size]
+        # Text names the most important first. Facts come in no order.
+        lateness = 0 if by_fact or not paths else math.log1p(paths[0].members.index(entity)) / 2
+        is_known = by_fact or entity in self._known
+        ways = math.log1p(self.ways[entity])
+        return [entity in self._starts, ways, len(paths), by_fact, is_met, size, lateness, is_known]
 
     def walks_to(self, entity: str) -> list[tuple[Path, Edge]]:
         """One way from each mention that reaches `entity`, each in walking order."""

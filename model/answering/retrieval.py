@@ -1,5 +1,6 @@
 """The hops that lead on from a group of entities, through facts and through sentences."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +18,7 @@ MAX_MEMBERS_READ = 6  # of a group, how many have their sentences analysed
 SENTENCES_PER_MEMBER = 8
 MAX_SENTENCES = 120  # of one run
 TEXT_TRUST = 0.15  # beside facts: what is extracted from text is often wrong, or only part of the truth
+_INFLECTION = re.compile(r"(?<=\w\w)(\w)\1?(?:ing|ed|es|s)$")
 
 
 class Edge(NamedTuple):
@@ -36,6 +38,9 @@ class Retriever:
         self._about: dict[str, list[DocumentSentence]] = {}
         self._spelt: dict[str, list[str]] = {}  # names that only text has, each as it was first met
         self._stated: dict[DocumentSentence, list[Fact]] = {}
+        self._people: dict[tuple[int, str], str] = {}  # by document and surname
+        self._wordings: dict[tuple[str, ...], str] = {}  # "stars" and "starring" are one relation
+        self.known: set[str] = set()  # of the entities in text, those that facts or titles name too
 
     def hops_from(self, members: Sequence[str]) -> dict[Hop, float]:
         """Each with how far it can be trusted."""
@@ -59,9 +64,13 @@ class Retriever:
             for sentence in self.sentences_about(member):
                 for fact in self._stated.get(sentence, ()):
                     if fact.head != fact.tail and member in (fact.head, fact.tail):
-                        hop = Hop(fact.relation, inverse=member == fact.tail)
+                        hop = Hop(self._wording(fact.relation), inverse=member == fact.tail)
                         edges[hop].append(Edge(*hop.ends(fact), Evidence(sentence=sentence)))
         return edges
+
+    def _wording(self, relation: str) -> str:
+        first, *rest = relation.split(" ")
+        return self._wordings.setdefault((_INFLECTION.sub(r"\1", first), *rest), relation)
 
     def _read(self, members: Sequence[str]) -> None:
         about = dict.fromkeys(sentence for member in members for sentence in self.sentences_about(member))
@@ -75,14 +84,26 @@ class Retriever:
         keys |= {name_key(s.words[index]) for s in analysed for index in kind_words(s)}
         for member in members:
             self._spelt.setdefault(name_key(member), [member])
-        named = self._spelt | self.knowledge.entities_named(keys)
+        known = self.knowledge.entities_named(keys)
+        self.known.update(*known.values())
+        named = self._spelt | known
         for sentence, analysis in zip(unread, analysed, strict=True):
             entities = {
                 span.range: span.entity or _entity(analysis.text_of(span.range), sentence.title, named)
                 for span in analysis.entities
             }
+            for span in analysis.entities:
+                if span.label == "PER" and not span.entity:
+                    entities[span.range] = self._in_full(entities[span.range], sentence)
             kinds = {i: _entity(analysis.words[i], sentence.title, named) for i in kind_words(analysis)}
             self._stated[sentence] = list(dict.fromkeys(statements(analysis, sentence.title, entities, kinds)))
+
+    def _in_full(self, person: str, sentence: DocumentSentence) -> str:
+        """A surname alone is the person whom the document has named before."""
+        *first_names, surname = name_key(person).split() or [""]
+        if first_names:
+            self._people[sentence.document, surname] = person
+        return self._people.get((sentence.document, surname), person)
 
 
 def _keys(mention: str) -> tuple[str, str]:

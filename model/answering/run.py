@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from ...annotations import Answer, DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
 from ...annotations.identifiers import bare_id
 from ...annotations.tokens import tokenized
-from ...annotations.trace import TRACE_FORMAT, Link
+from ...annotations.trace import TRACE_FORMAT
 from ..knowledge import Knowledge
 from ..memory import MemoryKnowledge
 from ..pool_features import PoolItem
 from ..runtime.model import Model
-from ..views.base import WithOtherFacts
+from ..views.base import WithHalfTheFacts, WithOtherFacts
 from ..views.flattened import Flattened
 from ..views.named import Named
 from .answer import answered, answered_by_operators
@@ -21,6 +21,7 @@ from .corrected import Corrections, analyses, no_corrections
 from .expansion import Expansion
 from .given_topics import given_links, introduce_topics
 from .linking import (
+    Names,
     class_links,
     fitted_to_names,
     is_common_noun,
@@ -66,7 +67,8 @@ class Run:
         self.context = MemoryKnowledge(question.facts, question.context, model.language) if question.context else None
         if question.facts:
             knowledge = WithOtherFacts(knowledge, MemoryKnowledge(question.facts))
-        self.knowledge = Named(Flattened(self.context or knowledge))
+        knowledge = self.context or knowledge
+        self.knowledge = Named(Flattened(WithHalfTheFacts(knowledge) if self.settings.half_the_facts else knowledge))
         introduce_topics(question, self.knowledge)
         only_context = self.context and not question.facts
         self.retriever = Retriever(
@@ -79,9 +81,12 @@ class Run:
         corrected = corrections([question.text])
         (self.asked,) = analyses([question.text], model, corrected, self.settings.layers)
         has_marked = any(own.entities or "entities" in own.confirmed for own in corrected.values())
-        analysis, links = self._link(question, self.asked.sentence, has_marked)
+        names = self._names_in(self.asked.sentence)
+        analysis = fitted_to_names(self.asked.sentence, names, only_marked=has_marked)
+        given = question.topic_entities
+        links = tuple(given_links(question, analysis, names, self.knowledge) if given else links_of(analysis, names))
         # A context is read, not computed on.
-        conditions = [] if self.context else conditions_of(analysis, links, plain_names(analysis, self._names, links))
+        conditions = [] if self.context else conditions_of(analysis, links, plain_names(analysis, names, links))
         if any(not c.is_doubtful for c in conditions) and all(
             is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)
         ):
@@ -99,7 +104,7 @@ class Run:
         self.trace = replace(self.trace, stop_reason=self.expansion.stop_reason)
 
     def reason(self) -> Subgraph:
-        subgraph = Subgraph(self.expansion.visited, self.expansion.tree.threshold)
+        subgraph = Subgraph(self.expansion.visited, self.expansion.tree.threshold, self.retriever.known)
         proposals = propose(
             self.model, self.asked, subgraph, self.retriever.analyses, self.settings.ranking == "learned"
         )
@@ -133,16 +138,13 @@ class Run:
         starts = " or ".join(link.entity for link in self.trace.links)
         return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
 
-    def _link(self, question: Question, analysis: Sentence, has_marked: bool) -> tuple[Sentence, tuple[Link, ...]]:
-        names = self._names = known_names(analysis, self.knowledge)
+    def _names_in(self, analysis: Sentence) -> Names:
+        names = known_names(analysis, self.knowledge)
         if not self.context:
             names |= names_behind_adjectives(analysis, names, self.knowledge)
             names |= names_in_text(analysis, names, self.knowledge) if self.retriever.uses_text else {}
             names |= misspelt_names(analysis, names, self.knowledge)
-        analysis = fitted_to_names(analysis, names, only_marked=has_marked)
-        if question.topic_entities:
-            return analysis, tuple(given_links(question, analysis, names, self.knowledge))
-        return analysis, tuple(links_of(analysis, names))
+        return names
 
     def _retrieved(self) -> list[DocumentSentence]:
         text = self.trace.question.text

@@ -5,8 +5,10 @@ A labelled relation is a statement. So is each entity's place in the dependency 
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from ...annotations import ROOT, Fact, Sentence, TokenRange, name_key
+from ..values import read_date
 from .syntax import dependency, dependents, top_token, upwards
 
 SAME_ROLE = ("conj", "appos", "flat")
@@ -14,16 +16,18 @@ MARKS = {"TIME": " (date)", "NUM": " (number)"}  # so that "born in Colmar in 18
 
 
 def kind_words(sentence: Sentence) -> list[int]:
-    """In "It is a stone toll bridge": toll, stone, and last bridge."""
+    """In "It is a stone toll bridge": bridge, toll and stone."""
     named = {index for span in sentence.entities for index in range(*span.range)}
-    found = []
+    return [i for i in reversed(_description(sentence)) if sentence.tokens[i].pos == "NOUN" and i not in named]
+
+
+def _description(sentence: Sentence) -> range:
+    """The words after "is a", up to the noun that they describe."""
     for index, token in enumerate(sentence.tokens):
-        if token.head == ROOT and token.pos == "NOUN" and dependents(sentence, index, "cop"):
-            nouns = (i for i in range(index) if dependency(sentence, i) in ("compound", "amod", "conj"))
-            inside = (i for i in nouns if index in upwards(sentence, i) and sentence.tokens[i].pos == "NOUN")
-            first = min(dependents(sentence, index, "det"), default=index)
-            found += [*reversed([i for i in inside if i > first]), index]
-    return [index for index in found if index not in named]
+        if token.head == ROOT and token.pos == "NOUN" and (copulas := dependents(sentence, index, "cop")):
+            articles = [place for place in range(copulas[0], index) if sentence.tokens[place].pos == "DET"]
+            return range(articles[0] + 1 if articles else index, index + 1)
+    return range(0)
 
 
 def statements(
@@ -38,8 +42,10 @@ def statements(
     if "relations" in sentence.confirmed:
         return
     entity_at = {index: entity for tokens, entity in entities.items() for index in range(*tokens)}
-    yield from (Fact(_subject(sentence, index, entity_at, title), "kind", kind) for index, kind in kinds.items())
-    marks = {span.range: MARKS.get(span.label, "") for span in sentence.entities}
+    description = _description(sentence)
+    described = _subject(sentence, description[-1], entity_at, title) if description else title
+    yield from (Fact(described, "is a" if i == description[-1] else "kind", kind) for i, kind in kinds.items())
+    marks = {span.range: MARKS[span.label] for span in sentence.entities if span.label in MARKS}
     for tokens, entity in entities.items():
         role = next(
             (i for i in upwards(sentence, top_token(sentence, tokens)) if dependency(sentence, i) not in SAME_ROLE),
@@ -47,15 +53,21 @@ def statements(
         )
         if role is None:
             continue
-        if dependency(sentence, role) == "nsubj":
+        if tokens[0] in description[:-1]:  # "a 1904 Swiss bridge"
+            yield Fact(described, "year" if tokens in marks else "origin", entity)
+        elif dependency(sentence, role) == "nsubj":
             if title not in entities.values() and (verb := sentence.tokens[role].head) is not None:
                 yield Fact(entity, sentence.words[verb].lower(), title)
-        elif name := _governing_words(sentence, role, entity_at):
-            yield Fact(_subject(sentence, role, entity_at, title), name + marks.get(tokens, ""), entity)
+        else:
+            subject, date = _subject(sentence, role, entity_at, title), read_date(entity)
+            for name in _governing_words(sentence, role, entity_at):
+                yield Fact(subject, name + marks.get(tokens, ""), entity)
+                if date and len(date) > 1:
+                    yield Fact(subject, f"{name} (year)", f"{date[0]:.0f}")
 
 
-def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]) -> str:
-    markers = dependents(sentence, role, "case")
+def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]) -> list[str]:
+    markers, sharing = dependents(sentence, role, "case"), []
     if role not in entity_at:
         indexes = [role]  # "its capital, Lisbon"
     elif copulas := dependents(sentence, role, "cop"):
@@ -69,7 +81,23 @@ def _governing_words(sentence: Sentence, role: int, entity_at: Mapping[int, str]
             indexes = [*(dependents(sentence, governor, "cop") or [governor]), *markers]  # "is a tower in": *is in*
         else:
             indexes = [governor, *markers]
-    return " ".join(sentence.words[index].lower() for index in indexes)
+            sharing = [[other, *markers] for other in _joined_with(sentence, governor, role)]
+    return [" ".join(sentence.words[index].lower() for index in name) for name in (indexes, *sharing) if name]
+
+
+def _joined_with(sentence: Sentence, verb: int, role: int) -> list[int]:
+    """The other verbs of "designed, built and owned by", with nothing of their own between them."""
+    tokens = sentence.tokens
+
+    def joins(index: int) -> bool:
+        return tokens[index].pos in ("VERB", "CCONJ") or sentence.words[index] in (",", "-", "co")
+
+    if tokens[verb].pos != "VERB":
+        return []
+    run = [*takewhile(joins, range(verb - 1, -1, -1)), *takewhile(joins, range(verb + 1, role))]
+    verbs = [index for index in run if tokens[index].pos == "VERB"]
+    inside = range(min([verb, *verbs]), max([verb, *verbs]))
+    return verbs if any(tokens[index].pos == "CCONJ" for index in inside) else []
 
 
 def _subject(sentence: Sentence, role: int, entity_at: Mapping[int, str], title: str) -> str:

@@ -60,6 +60,14 @@ class Network(nn.Module):
                 stored[name], stored[name + SCALE] = (change / scale).round().to(torch.int8), scale
             elif not name.startswith("encoder.transformer"):
                 stored[name] = weight.half()
+        self._write(stored, path)
+
+    def save_heads(self, heads: tuple[str, ...], base: Path, path: Path) -> None:
+        """`base` with these heads in place of its own. The rest stays bit for bit, so the encoder's version does."""
+        new = {name: weight.half() for name, weight in self.state_dict().items() if name.partition(".")[0] in heads}
+        self._write(load_file(base) | new, path)
+
+    def _write(self, stored: dict[str, Tensor], path: Path) -> None:
         partial = path.with_name(path.name + ".partial")
         partial.write_bytes(save(stored, metadata={"config": msgspec.json.encode(self.config).decode()}))
         partial.replace(path)

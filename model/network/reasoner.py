@@ -8,7 +8,7 @@ from ..config import ModelConfig
 from .layers import two_layers
 
 ROUNDS = 3
-ENTITY_FEATURES = 6
+ENTITY_FEATURES = 8
 MAX_SHIFT = 2.0  # of a log-score: enough to reorder close paths, too little to overturn a clear one on a new KB
 
 

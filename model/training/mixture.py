@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from torch import Tensor
 
-from ...annotations import Document, Question
+from ...annotations import Document, Question, Sources
 from ...annotations.formats import read_documents, read_facts, read_questions
 from ...annotations.tokens import split_into_sentences
 from ..memory import MemoryKnowledge
@@ -24,6 +24,7 @@ from .data.generated_questions import QuestionGenerator, akin_words
 from .data.labelled_sentences import LabelledSentence
 from .data.path_questions import PathQuestion
 from .data.schemas import Attribute, Schema, Vocabulary
+from .data.text_wordings import Wordings, text_wordings
 from .data.web_questions import WebQuestions
 from .recipe import Recipe, TaskName
 from .tasks.analysis import analysis_losses
@@ -38,7 +39,8 @@ Losses = dict[str, Tensor]
 Task = Callable[[int, random.Random], Losses]
 
 WORDS_PER_QUESTION = 18  # turns the batch size into words
-RUNS_PER_BATCH = 8
+RUNS_REUSED = 5  # batches of them, beside each new one
+ALIGNED_DOCUMENTS, TEXT_RIVALS = 500, 12
 METAQA_QUESTIONS = {1: 4000, 2: 4000, 3: 2000}
 METAQA_HELD_BACK = 300  # from the end of each training file, to choose settings on
 # Whose turn it is, batch by batch. A batch has one source, or two names of one relation would be each other's rivals.
@@ -59,6 +61,7 @@ class Mixture:
         """Tasks that learn from runs run the network as it stands now, which is kept in `weights`."""
         self.network.save(weights)
         self._model_at_start = cache(partial(load_model, weights))
+        self._wordings_at_start, self._ranking_questions = cache(self._wordings), cache(self._ranking_batch)
 
     def task(self, name: TaskName) -> Task:
         tasks: dict[TaskName, Task] = {
@@ -68,6 +71,7 @@ class Mixture:
             "similarity": self._compare,
             "link": self._link,
             "paths": self._match,
+            "text paths": self._match_text,
             "reading": self._read,
             "reasoning": self._reason,
             "reading runs": self._read_runs,
@@ -92,6 +96,17 @@ class Mixture:
 
     def _match(self, number: int, chance: random.Random) -> Losses:
         return matching_losses(self.network, *self._path_batch(number, self.size, chance), chance)
+
+    def _match_text(self, number: int, chance: random.Random) -> Losses:
+        """The film questions again, with their relations as the documents word them."""
+        spellings, others = self._wordings_at_start()
+        batch = self._batch(self._path_questions["films"], number, self.size)
+        batch[0] = batch[0]._replace(rivals=(tuple(chance.sample(others, min(len(others), TEXT_RIVALS))),))
+        return matching_losses(self.network, batch, Vocabulary(spellings), chance)
+
+    def _wordings(self) -> Wordings:
+        titles = [document.title for document in self._sample(self._film_documents, ALIGNED_DOCUMENTS)]
+        return text_wordings(titles, self._film_knowledge["both"], self._model_at_start())
 
     def _link(self, number: int, chance: random.Random) -> Losses:
         return link_losses(self.network, *self._path_batch(number, self.size // 2, chance), self._names, chance)
@@ -122,12 +137,22 @@ class Mixture:
         return reading_losses(self.network, [example for example in examples if example])
 
     def _reason(self, number: int, chance: random.Random) -> Losses:
-        # With half the facts missing, runs have doubts to settle.
-        examples = [
-            runs.ranking_question(question, self._model_at_start(), self._film_knowledge["half and text"])
-            for question in self._batch(self._short_film_questions, number, RUNS_PER_BATCH)
-        ]
-        return reasoning_losses(self.network, [example for example in examples if example])
+        """Runs are slow to make, so earlier ones are used again."""
+        numbers = (number, *chance.choices(range(number + 1), k=RUNS_REUSED))
+        return reasoning_losses(self.network, [one for earlier in numbers for one in self._ranking_questions(earlier)])
+
+    def _ranking_batch(self, number: int) -> list[runs.RankingQuestion]:
+        """With facts missing, runs have doubts to settle."""
+        films = self._batch(self._short_film_questions, number, 4)
+        cases: list[tuple[Question, MemoryKnowledge, Sources]] = []
+        cases += [(q, self._film_knowledge["half and text"], "text" if n % 2 else "both") for n, q in enumerate(films)]
+        cases += [(q, self._web.nameless_pool, "kb") for q in self._batch(self._web_questions, number, 3)]
+        examples = (runs.ranking_question(q, self._model_at_start(), known, sources) for q, known, sources in cases)
+        return list(filter(None, examples))
+
+    @cached_property
+    def _web_questions(self) -> list[Question]:
+        return list(self._web.questions())
 
     def _read_runs(self, number: int, chance: random.Random) -> Losses:
         known = self._film_knowledge

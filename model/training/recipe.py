@@ -14,8 +14,9 @@ from ..config import ModelConfig
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
 DEFAULT_PRESET = "fast"
 TaskName = Literal[
-    "trees", "entities", "relations", "similarity", "link", "paths", "reading", "reasoning", "reading runs"
-]
+    "trees", "entities", "relations", "similarity", "link", "paths", "text paths", "reading", "reasoning",
+    "reading runs",
+]  # fmt: skip
 LossName = Literal[
     "pos", "features", "heads", "dependencies", "phrases", "tree margin", "entities", "relations", "similarity",
     "ranking sentences", "link", "paths", "missing hop", "evidence", "coverage", "answer type", "span", "ranking",

@@ -197,6 +197,19 @@ def test_eval_counts_a_question_that_cannot_run_as_wrong(with_model):
     assert with_model("eval", "questions.jsonl").out.split()[:2] == ["questions", "1"]
 
 
+def test_eval_compares_sources_and_ablations_on_files_alone(hoplens, monkeypatch):
+    monkeypatch.delenv("HOPLENS_ENCODER", raising=False)
+    write_questions({"question": "What is the capital of Norway?", "answers": ["Oslo"]})
+    command = ("eval", "questions.jsonl", "--knowledge", "facts.tsv", "--table", "--ablations")
+    scores = json.loads(hoplens(*command, "--json").out)
+    assert (scores["p_at_1"], scores["sources"]["KB"]["p_at_1"], scores["sources"]["text"]["p_at_1"]) == (100, 100, 0)
+    assert scores["ablations"]["all, term frequency alone"]["p_at_1"] == 100
+    assert scores["expansions"]["coverage gain"] == {"answer_recall": 100, "subgraph_entities": 2}
+    assert "half KB + text" in hoplens(*command).out
+    assert sorted(path.name for path in Path().iterdir()) == ["facts.tsv", "questions.jsonl"]
+    assert "Leave out -p" in hoplens("-p", "work", *command).err
+
+
 def test_analyze_keeps_given_tokens_and_columns_and_replaces_labels(with_model):
     rows = (
         "# sent_id = s1\n1\tNew York\tlemma\tGOLD\t_\t_\t0\troot\t_\tKept\n2\tsleeps\t_\tGOLD\t_\t_\t1\tgold\t_\t_\n\n"

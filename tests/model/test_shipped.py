@@ -73,6 +73,27 @@ def test_a_corrected_relation_in_a_document_changes_the_path(shipped_model):
     assert ask(shipped_model, "What is the hobby of Mara Quill?", {born.text: hobby}).proposals[0].entity == "engineer"
 
 
+def test_a_corrected_relation_in_a_document_changes_the_answer(shipped_model):
+    text, question = "Avel Bridge was planned by Mara Quill and Oswin Hale.", "Who is the architect of Avel Bridge?"
+    (sentence,) = shipped_model.analyze([Sentence(text)])
+    knowledge = MemoryKnowledge(documents=[Document("Avel Bridge", text)])
+
+    def answers(architect):
+        corrected = replace(sentence, relations=(Relation((0, 2), architect, "architect"),), confirmed=("relations",))
+        corrections = lambda texts: {text: corrected} if text in texts else {}  # noqa: E731
+        *_, trace = run(Question(question), RunInputs(), shipped_model, knowledge, corrections)
+        return [answer.text for answer in trace.answers]
+
+    assert (answers((5, 7)), answers((8, 10))) == (["Mara Quill"], ["Oswin Hale"])
+
+
+def test_a_surname_stands_for_the_person_whom_the_document_named(shipped_model):
+    text = "Tarn Mill is a mill that was founded by Mara Quill. It was later rebuilt by Quill."
+    knowledge = MemoryKnowledge(documents=[Document("Tarn Mill", text)])
+    *_, trace = run(Question("Who rebuilt Tarn Mill?"), RunInputs(), shipped_model, knowledge)
+    assert [answer.text for answer in trace.answers] == ["Mara Quill"]
+
+
 def test_a_chain_crosses_two_paragraphs_of_a_context(shipped_model):
     context = (
         Document("Salt Road", "Salt Road is a 1994 novel by Edda Marsh. It has twelve chapters."),

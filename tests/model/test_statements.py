@@ -23,7 +23,19 @@ def test_another_subject_keeps_what_is_said_of_it(parsed):
 
 def test_what_a_thing_is_said_to_be_is_its_kind(parsed):
     words = "It/PRON/4/nsubj is/AUX/4/cop a/DET/4/det toll/NOUN/4/compound bridge/NOUN/-1/root"
-    assert stated(parsed(words, confirmed=())) == {Fact("Avel Bridge", "kind", kind) for kind in ("toll", "bridge")}
+    assert stated(parsed(words, confirmed=())) == {
+        Fact("Avel Bridge", "kind", "toll"),
+        Fact("Avel Bridge", "is a", "bridge"),
+    }
+
+
+def test_joined_verbs_share_their_agent(parsed):
+    words = (
+        "It/PRON/2/nsubj was/AUX/2/aux designed/VERB/-1/root and/CCONJ/4/cc built/VERB/2/conj by/ADP/6/case "
+        "Imre/PROPN/4/obl and/CCONJ/8/cc paved/VERB/2/conj by/ADP/10/case Sol/PROPN/8/obl"
+    )
+    facts = stated(parsed(words, [(6, 7), (10, 11)], confirmed=()))
+    assert {(f.relation, f.tail) for f in facts} == {("designed by", "Imre"), ("built by", "Imre"), ("paved by", "Sol")}
 
 
 def test_confirmed_relations_are_all_that_a_sentence_states(parsed):

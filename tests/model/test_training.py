@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 from hoplens.annotations import HoplensError
+from hoplens.annotations.identifiers import FREEBASE
 from hoplens.model.training import train, trainer
 from hoplens.model.training.data.analysis_sets import AnalysisSets
 from hoplens.model.training.recipe import TaskName, Teachers, read_recipe
@@ -25,7 +26,7 @@ READING = {
     "context": [["Dawn", ["Dawn is a film.", " Imre made it."]], ["Dusk", ["Dusk is a song."]]],
 }  # fmt: skip
 WEB = {
-    "question": "Who is the mayor of Avel?", "mentions": ["Avel"], "answers": [{"answer_id": "m.2"}],
+    "ID": "1", "question": "Who is the mayor of Avel?", "mentions": ["Avel"], "answers": [{"answer_id": "m.2"}],
     "gold_triples": [["m.1", "place.town.mayor", "m.2"]],
 }  # fmt: skip
 FILES = {
@@ -48,7 +49,7 @@ FILES = {
     "fewrel/pid2name.json": {"P1": ["keeper", ""], "P2": ["kept by", ""]},
     "hotpotqa/train.jsonl.gz": READING,
     "cwq/train.jsonl.gz": WEB,
-    "cwq/freebase_pool.nt.gz": '<http://f/m.1> <http://f/type.object.name> "Avel" .\n',
+    "cwq/freebase_pool.nt.gz": f'{FREEBASE}m.1> {FREEBASE}type.object.name> "Avel" .\n',
     **{f"pathquestion/PQL-{n}H.txt.gz": "who is Avel 's mayor ?\tSol\tAvel#__town__mayor#Sol\n" for n in (2, 3)},
     **{f"metaqa/{hops}hop_train.txt.gz": 303 * "who directed or written [Dawn]\tImre\n" for hops in (1, 2, 3)},
     "metaqa/kb.txt.gz": FILMS,
@@ -63,7 +64,7 @@ encoder_rate = 1e-3
 head_rate = 1e-2
 batches = { trees = 1, entities = 1, relations = 1, similarity = 1, link = 1, paths = 3, reading = 1 }
 """
-SECOND_STAGE = '[[stages]]\nhead_rate = 1e-2\nbatches = { reasoning = 3, "reading runs" = 1 }\n'
+SECOND_STAGE = '[[stages]]\nhead_rate = 1e-2\nbatches = { reasoning = 3, "reading runs" = 1, "text paths" = 1 }\n'
 
 
 @pytest.fixture
@@ -91,7 +92,9 @@ def test_every_module_learns_and_the_second_stage_leaves_the_encoder_alone(train
     final = train_into("weights", FIRST_STAGE + SECOND_STAGE)
     start, middle = (load_file(tmp_path / f"weights-checkpoints/stage-{n}-start.safetensors") for n in (1, 2))
     assert changed_modules(start, middle) == {name.partition(".")[0] for name in final} - {"reasoner"}
-    assert changed_modules(middle, final) == {"reasoner", "sentence_layer", "extractor", "answer_layer"}
+    assert changed_modules(middle, final) == {
+        "reasoner", "sentence_layer", "extractor", "answer_layer", "name_matcher", "hop_scorer", "path_state"
+    }  # fmt: skip
 
 
 def test_a_resumed_training_ends_where_an_unbroken_one_does(train_into, monkeypatch):

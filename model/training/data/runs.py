@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ....annotations import Question, RunInputs, Settings
+from ....annotations import Question, RunInputs, Settings, Sources
 from ...answering.corrected import no_corrections
 from ...answering.paths import HOPELESS
 from ...answering.pool import rivals
@@ -30,9 +30,9 @@ class RankingQuestion(NamedTuple):
     right: list[bool]  # for each entity that is ranked
 
 
-def _expanded(question: Question, model: Model, knowledge: Knowledge) -> Run:
+def _expanded(question: Question, model: Model, knowledge: Knowledge, sources: Sources = "both") -> Run:
     """The run finds a topic entity itself, as it must in use, unless that is an identifier."""
-    inputs = RunInputs(Settings(skip_chance=SKIP_CHANCE, seed=zlib.crc32(question.text.encode())))
+    inputs = RunInputs(Settings(sources, skip_chance=SKIP_CHANCE, seed=zlib.crc32(question.text.encode())))
     run = Run(
         question if question.topic_names else replace(question, topic_entities=()),
         inputs,
@@ -45,10 +45,13 @@ def _expanded(question: Question, model: Model, knowledge: Knowledge) -> Run:
     return run
 
 
-def ranking_question(question: Question, model: Model, knowledge: Knowledge) -> RankingQuestion | None:
+def ranking_question(
+    question: Question, model: Model, knowledge: Knowledge, sources: Sources
+) -> RankingQuestion | None:
     """None unless the subgraph holds both right and wrong entities."""
-    run = _expanded(question, model, knowledge)
-    subgraph = Subgraph(run.expansion.visited, HOPELESS)  # unlikely endings too, as wrong entities to learn from
+    run = _expanded(question, model, knowledge, sources)
+    # Unlikely endings too, as wrong entities to learn from.
+    subgraph = Subgraph(run.expansion.visited, HOPELESS, run.retriever.known)
     if not subgraph.entities:
         return None
     ranked, arrays, _ = reasoner_input(model, run.asked, subgraph, run.retriever.analyses)

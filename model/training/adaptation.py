@@ -1,0 +1,60 @@
+"""Tunes the matcher's heads to one knowledge base, on questions that are made up from its own facts."""
+
+import random
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import islice, repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from ..hub import encoder_folder
+from ..knowledge import Knowledge
+from ..network.network import Network
+from ..runtime.weights import read_config
+from .data.generated_operations import OperationGenerator
+from .data.generated_questions import QuestionGenerator, akin_words
+from .data.own_questions import OwnQuestionGenerator, sampled_walks
+from .data.schemas import Vocabulary, written_attributes, written_schemas
+from .mixture import Losses
+from .recipe import Recipe, Stage
+from .tasks.matching import matching_losses
+from .trainer import Trainer
+
+HEADS = ("name_matcher", "hop_scorer", "path_state")
+STEPS, RATE, BATCH = 150, 2e-4, 24
+# General questions take turns with the project's own, or the heads would forget the operators.
+TURNS = ("own", "operations", "own", "general")
+
+
+def adapt(
+    knowledge: Knowledge, entities: Sequence[str], weights: Path, encoder: str | None, output: Path, steps: int = STEPS
+) -> int:
+    """Writes `weights` with new heads to `output`. Walks start at `entities`. Returns how many relations they met."""
+    walks, config = sampled_walks(knowledge, entities, random.Random(0)), read_config(weights)
+    torch.manual_seed(0)
+    network = Network(config, encoder_folder(encoder or config.encoder))
+    network.load(weights)
+    written, attributes = written_schemas(), written_attributes()
+    akin = cache(partial(akin_words, network.encoder))
+    chance = random.Random(0)
+    own = OwnQuestionGenerator(walks, written, chance, akin)
+    general = QuestionGenerator(written, written, own.entities, chance, akin)
+    general_vocabulary = Vocabulary.of(written, (), attributes)
+    sources = {
+        "own": (own, own.vocabulary),
+        "general": (general, general_vocabulary),
+        "operations": (OperationGenerator(general, attributes), general_vocabulary),
+    }
+
+    def match(number: int, _: random.Random) -> Losses:
+        generator, vocabulary = sources[TURNS[number % len(TURNS)]]
+        batch = list(islice(filter(None, (generator.question() for _ in repeat(None))), BATCH))
+        return matching_losses(network, batch, vocabulary, chance)
+
+    recipe = Recipe((Stage({"paths": steps}, RATE),), config, checkpoint_every=steps)
+    with TemporaryDirectory() as scratch:
+        Trainer(network, recipe, 0, Path(scratch, "checkpoint.safetensors"), ()).run(lambda _: match)
+    network.save_heads(HEADS, weights, output)
+    return len(own.schemas)
