@@ -1,72 +1,161 @@
-"""The shipped model's answers on test sets, through the same calls that a user's project makes."""
+"""A model's answers on test sets, through the same calls that a user's project makes."""
 
 import argparse
+import gzip
+import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from figures import Figure, report
+from msgspec.structs import replace
 
-from hoplens.annotations import Settings
-from hoplens.annotations.formats import read_questions
+from hoplens.annotations import LABEL, Question, Settings
+from hoplens.annotations.formats import read_facts, read_questions
 from hoplens.app import Project
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-
-
-def scored(project: Project, name: str, questions: Path, settings: Settings) -> Iterator[Figure]:
-    listed, started = list(read_questions(questions)), time.perf_counter()
-    scores = project.evaluate(listed, settings)
-    yield Figure(f"{name} questions a second", len(listed) / (time.perf_counter() - started))
-    for measure, value in scores.items():
-        title = f"{name} {measure}"
-        yield Figure(title, value, TARGETS.get(title), PEERS.get(title, ""))
-
-
-def metaqa(project: Project, data: Path) -> Iterator[Figure]:
-    project.import_files(data / "metaqa/kb.txt.gz")
-    yield from scored(project, "MetaQA", data / "metaqa/test_sample.jsonl.gz", Settings(sources="kb"))
-
-
-def hotpotqa(project: Project, data: Path) -> Iterator[Figure]:
-    yield from scored(project, "HotpotQA", data / "hotpotqa/test.jsonl.gz", Settings())
-
-
-def countries(project: Project, data: Path) -> Iterator[Figure]:
-    project.import_files([data / "countries/facts.tsv", data / "countries/documents.jsonl"])
-    yield from scored(project, "Countries", data / "countries/questions.jsonl", Settings())
-
-
-def pathquestion(project: Project, data: Path) -> Iterator[Figure]:
-    project.import_files(data / "pathquestion/pq_facts.tsv")
-    yield from scored(project, "PathQuestion", data / "pathquestion/pq_test.jsonl", Settings())
-
-
-SETS = {measure.__name__: measure for measure in (metaqa, hotpotqa, countries, pathquestion)}
-TARGETS = {"MetaQA p_at_1 1-hop": 85, "MetaQA p_at_1 2-hop": 85, "HotpotQA support_f1": 65}
+UNSEEN = Path(__file__).with_name("unseen")
+KB, TEXT, BOTH = Settings("kb"), Settings("text"), Settings("both")
+HOPS = ("1-hop", "2-hop", "3-hop")
+TARGETS = {
+    **{f"MetaQA p_at_1 {hop}": target for hop, target in zip(HOPS, (95, 97, 95), strict=True)},
+    **{f"MetaQA text p_at_1 {hop}": target for hop, target in zip(HOPS, (40, 30, 25), strict=True)},
+    "MetaQA half KB + text p_at_1": 70, "CWQ p_at_1": 50, "CWQ p_at_1 no overlap": 40, "Countries p_at_1": 80,
+    "PathQuestion p_at_1": 60, "HotpotQA support_f1": 65,
+}  # fmt: skip
 PEERS = {
     "HotpotQA answer_f1": "rerank and read 38.6, as recorded",
     "HotpotQA support_f1": "rerank and read 56.5, as recorded",
     "HotpotQA joint_f1": "rerank and read 24.6, as recorded",
 }
+Scores = dict[str, float]
 
 
-def in_new_project(name: str, data: Path) -> Iterator[Figure]:
-    with TemporaryDirectory() as folder, Project.create(folder) as project:
+class Sets:
+    """Each public method scores one, in a project of its own."""
+
+    def __init__(self, project: Project, data: Path, every: int) -> None:
+        self.project, self.data, self.every = project, data, every
+
+    def metaqa(self) -> Iterator[Figure]:
+        self._import("metaqa/kb.txt.gz")
+        yield from _with_its_set_f1("MetaQA", self._scores(self._films(), KB))
+
+    def metaqa_text(self) -> Iterator[Figure]:
+        """The facts lend their entities' names to linking, as in the paper, and nothing else."""
+        self._import("metaqa/kb.txt.gz", "metaqa/documents.jsonl.gz")
+        yield from _figures("MetaQA text", self._scores(self._films(), TEXT))
+
+    def metaqa_half(self) -> Iterator[Figure]:
+        self._import("metaqa/kb_half.txt.gz")
+        alone = self._scores(self._films(), KB)
+        yield from _figures("MetaQA half KB", alone)
+        self._import("metaqa/documents.jsonl.gz")
+        both = self._scores(self._films(), BOTH)
+        yield from _figures("MetaQA half KB + text", both)
+        yield Figure("MetaQA: what text adds to half the KB", both["p_at_1"] - alone["p_at_1"], 12)
+
+    def ablations(self) -> Iterator[Figure]:
+        self._import("metaqa/kb_half.txt.gz", "metaqa/documents.jsonl.gz")
+        for name, scores in self.project.ablate(self._films()[::6]).items():
+            yield from _figures(f"Half KB + text, {name}:", scores, ("questions", "p_at_1", "answer_recall"))
+
+    def expansions(self) -> Iterator[Figure]:
+        self._import("metaqa/kb.txt.gz")
+        table = self.project.compare_expansions([q for q in self._films() if q.kind == "3-hop"][::4])
+        for name, scores in table.items():
+            yield from _figures(f"MetaQA 3-hop, {name}:", scores)
+        ours, theirs = (table[name]["subgraph_entities"] for name in ("coverage gain", "breadth-first, same recall"))
+        yield Figure("Entities, as a share of breadth-first's", ours / theirs, 0.2, at_most=True)
+
+    def cwq(self) -> Iterator[Figure]:
+        self._import("cwq/freebase_pool.nt.gz")
+        with gzip.open(self.data / "cwq/test.jsonl.gz", "rt", encoding="utf-8") as lines:
+            overlaps = {record["ID"]: record["overlaps_train"] for record in map(json.loads, lines)}
+        given = self._questions("cwq/test.jsonl.gz")
+        questions = [replace(q, kind="overlap" if overlaps[q.id] else "no overlap") for q in given]
+        yield from _figures("CWQ", self._scores(questions, KB))
+
+    def cwq_nameless(self) -> Iterator[Figure]:
+        """In the pool, answers have a name more often than other nodes. This shows what that is worth."""
+        facts = read_facts(self.data / "cwq/freebase_pool.nt.gz")
+        self.project.knowledge.add_facts(fact for fact in facts if fact.relation != LABEL)
+        scores = self._scores(self._questions("cwq/test.jsonl.gz")[::3], KB)
+        yield from _figures("CWQ without names", scores, ("questions", "p_at_1"))
+
+    def hotpotqa(self) -> Iterator[Figure]:
+        yield from _figures("HotpotQA", self._scores(self._questions("hotpotqa/test.jsonl.gz"), BOTH))
+
+    def countries(self) -> Iterator[Figure]:
+        self._import("countries/facts.tsv", "countries/documents.jsonl")
+        yield from _with_its_set_f1("Countries", self._scores(self._questions("countries/questions.jsonl"), BOTH))
+        yield from self._adapted("Countries", self._questions("countries/questions.jsonl"))
+
+    def pathquestion(self) -> Iterator[Figure]:
+        self._import("pathquestion/pq_facts.tsv")
+        yield from _figures("PathQuestion", self._scores(self._questions("pathquestion/pq_test.jsonl"), BOTH))
+        yield from self._adapted("PathQuestion", self._questions("pathquestion/pq_test.jsonl"))
+
+    def unseen(self) -> Iterator[Figure]:
+        """Made-up knowledge bases with model-written questions. Settings are chosen on these: they are no test."""
+        paths = sorted(UNSEEN.glob("*.tsv"))
+        self.project.import_files(paths)
+        questions = [question for path in paths for question in read_questions(path.with_suffix(".jsonl"))]
+        yield from _figures("Unseen", self._scores(questions, BOTH))
+        yield from self._adapted("Unseen", questions)
+
+    def _adapted(self, name: str, questions: list[Question]) -> Iterator[Figure]:
+        started = time.perf_counter()
+        self.project.adapt()
+        yield Figure(f"{name}: seconds to adapt", time.perf_counter() - started, 120, at_most=True)
+        yield from _figures(f"{name} adapted", self._scores(questions, BOTH), ("p_at_1", "answer_set_f1"))
+
+    def _import(self, *names: str) -> None:
+        self.project.import_files([self.data / name for name in names])
+
+    def _questions(self, name: str) -> list[Question]:
+        return list(read_questions(self.data / name))[:: self.every]
+
+    def _films(self) -> list[Question]:
+        return self._questions("metaqa/test_sample.jsonl.gz")
+
+    def _scores(self, questions: list[Question], settings: Settings) -> Scores:
+        started = time.perf_counter()
+        scores = self.project.evaluate(questions, settings)
+        return scores | {"questions a second": len(questions) / (time.perf_counter() - started)}
+
+
+def _figures(name: str, scores: Mapping[str, float], measures: Iterable[str] = ()) -> Iterator[Figure]:
+    for measure in measures or scores:
+        title = f"{name} {measure}"
+        yield Figure(title, scores[measure], TARGETS.get(title), PEERS.get(title, ""))
+
+
+def _with_its_set_f1(name: str, scores: Scores) -> Iterator[Figure]:
+    yield from _figures(name, scores)
+    yield Figure(f"{name}: P@1 less set F1", scores["p_at_1"] - scores["answer_set_f1"], 5, at_most=True)
+
+
+def in_new_project(name: str, options: argparse.Namespace) -> Iterator[Figure]:
+    with TemporaryDirectory() as folder, Project.create(folder, weights=options.weights) as project:
         project.load_model()
-        yield from SETS[name](project, data)
+        yield from getattr(Sets(project, options.data, options.every), name)()
 
 
 def main() -> None:
+    names = [name for name in vars(Sets) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--weights", type=Path, help="by default, the shipped ones")
+    parser.add_argument("--sets", nargs="+", choices=names, default=names)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="score every N-th question alone")
     options = parser.parse_args()
     if not options.data.is_dir():
         sys.exit(f"There is no data folder {options.data}. Name one with --data.")
-    report("quality", (figure for name in options.sets for figure in in_new_project(name, options.data)))
+    report("quality", (figure for name in options.sets for figure in in_new_project(name, options)))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ _FACTS_AT_ONCE = 100_000
 _GIVEN = select(func.json_each(bindparam("given")).table_valued("value").c.value)
 _NAMED = select(names).where(names.c.name_key.in_(_GIVEN)).order_by(names.c.name_key, names.c.entity)
 _HOPS = select(hops.c.relation, hops.c.inverse).where(hops.c.entity.in_(_GIVEN)).distinct()
+_ANY_DOCUMENT = select(documents.c.id).limit(1)
 _FOLLOW = {
     inverse: select(facts.c.head, facts.c.tail)
     .where(start.in_(_GIVEN), facts.c.relation == bindparam("relation"))
@@ -60,6 +61,10 @@ class KnowledgeStore:
         with self._database.read() as connection:
             rows = connection.execute(_FOLLOW[hop.inverse], values).all()
         return [Fact(head, hop.relation, tail) for head, tail in rows]
+
+    def has_documents(self) -> bool:
+        with self._database.read() as connection:
+            return connection.scalar(_ANY_DOCUMENT) is not None
 
     def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
         with self._database.read() as connection:

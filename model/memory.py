@@ -45,6 +45,9 @@ class MemoryKnowledge:
         facts = (fact for entity in sorted(entities) for fact in self._facts.get(entity, {}).get(hop, ()))
         return list(islice(facts, limit))
 
+    def has_documents(self) -> bool:
+        return bool(self.sentences)
+
     def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
         key = name_key(entity)
         rarest = min((self._holding.get(word, []) for word in key.split()), key=len, default=[])

@@ -32,7 +32,8 @@ class Retriever:
 
     def __init__(self, knowledge: Knowledge, settings: Settings, model: Model, corrections: Corrections) -> None:
         self.knowledge, self.model, self.corrections = knowledge, model, corrections
-        self.uses_facts, self.uses_text = settings.sources != "text", settings.sources != "kb"
+        self.uses_facts = settings.sources != "text"
+        self.uses_text = settings.sources != "kb" and knowledge.has_documents()
         self.layers = settings.layers
         self.analyses: dict[DocumentSentence, Analysis] = {}
         self._about: dict[str, list[DocumentSentence]] = {}

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from torch import Tensor
 
-from ...annotations import Document, Question, Sources
+from ...annotations import Document, Question
 from ...annotations.formats import read_documents, read_facts, read_questions
 from ...annotations.tokens import split_into_sentences
 from ..memory import MemoryKnowledge
@@ -143,11 +143,11 @@ class Mixture:
 
     def _ranking_batch(self, number: int) -> list[runs.RankingQuestion]:
         """With facts missing, runs have doubts to settle."""
-        films = self._batch(self._short_film_questions, number, 4)
-        cases: list[tuple[Question, MemoryKnowledge, Sources]] = []
-        cases += [(q, self._film_knowledge["half and text"], "text" if n % 2 else "both") for n, q in enumerate(films)]
-        cases += [(q, self._web.nameless_pool, "kb") for q in self._batch(self._web_questions, number, 3)]
-        examples = (runs.ranking_question(q, self._model_at_start(), known, sources) for q, known, sources in cases)
+        ranking = partial(runs.ranking_question, model=self._model_at_start())
+        films, half = self._batch(self._short_film_questions, number, 4), self._film_knowledge["half and text"]
+        examples = [ranking(q, knowledge=half, sources="text" if n % 2 else "both") for n, q in enumerate(films)]
+        web = self._batch(self._web_questions, number, 3)
+        examples += [ranking(question, knowledge=self._web.nameless_pool, sources="kb") for question in web]
         return list(filter(None, examples))
 
     @cached_property

@@ -22,6 +22,9 @@ class KnowledgeView:
     def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
         return self.under.follow(entities, hop, limit)
 
+    def has_documents(self) -> bool:
+        return self.under.has_documents()
+
     def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
         return self.under.sentences_about(entity, limit)
 

@@ -91,7 +91,7 @@ def test_what_is_not_kept_is_reported(in_project):
         (["import", "work"], "work is not a regular file"),
         (["import", "facts.tsv", "--format", "xml"], "'xml' is not a format"),
         (["import", "facts.tsv", "--encoding", "utf-9"], "'utf-9' is not a known encoding"),
-        (["import", "facts.tsv", "--as", "documents"], "facts.tsv, line 1: JSON is malformed"),
+        (["import", "facts.tsv", "--as", "documents"], "is not recognised as documents"),
         (["export", "out.tsv"], "tsv is for facts: see --as"),
         (["export", "nowhere/out.jsonl"], "cannot be written"),
         (["predict", "facts.tsv", "-o", "out.jsonl"], "not recognised as questions"),
@@ -232,6 +232,8 @@ def test_analyze_tokenises_plain_text_into_suggestions(with_model):
 
 def test_train_passes_on_its_options(hoplens, monkeypatch):
     calls = []
-    monkeypatch.setattr("hoplens.model.training.train", lambda *arguments: calls.append(arguments))
-    assert hoplens("train", "--data", ".", "-o", "w", "--encoder", "e", "--checkpoints", "c").status == 0
-    assert calls == [(Path(), Path("w"), None, "e", Path("c"))]
+    monkeypatch.setattr("hoplens.model.training.train", lambda *arguments, **named: calls.append((arguments, named)))
+    options = ("--encoder", "e", "--checkpoints", "c", "--start", "shipped", "--only", "trees, link")
+    assert hoplens("train", "--data", ".", "-o", "w", *options).status == 0
+    named = {"start": "shipped", "only": ["trees", "link"], "without": []}
+    assert calls == [((Path(), Path("w"), "fast", "e", Path("c")), named)]

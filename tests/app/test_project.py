@@ -26,6 +26,7 @@ from hoplens.annotations import (
 from hoplens.annotations.formats import read_sentences, write_records
 from hoplens.annotations.trace import TRACE_FORMAT, Pick
 from hoplens.app import Project
+from hoplens.model.runtime.weights import SHIPPED_WEIGHTS
 
 LABELLED = Sentence(
     "Norway", (Token(0, 3, "X"), Token(3, 6)), (Span(0, 2, "LOC"),), confirmed=("entities",), id="s", extras={"a": "b"}
@@ -53,7 +54,7 @@ def loads(monkeypatch):
     def load_model(weights, encoder, report):
         loads.append((weights, encoder))
         time.sleep(0.01)
-        return SimpleNamespace(version="v1", language="en", analyze=list)
+        return SimpleNamespace(version="v1", language="en", analyze=lambda sentences, layers: sentences)
 
     monkeypatch.delenv("HOPLENS_ENCODER", raising=False)
     monkeypatch.setattr("hoplens.model.load_model", load_model)
@@ -103,7 +104,7 @@ def test_the_model_loads_once_and_only_when_needed(project, loads):
     assert loads == []
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(project.ask, ["Norway"] * 4))
-    assert (loads, len(project.runs.recent())) == ([(None, None)], 4)
+    assert (loads, len(project.runs.recent())) == ([(SHIPPED_WEIGHTS, None)], 4)
 
 
 def test_the_encoder_and_weights_come_from_the_project_or_the_environment(project, loads, monkeypatch):

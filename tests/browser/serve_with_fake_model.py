@@ -17,7 +17,7 @@ def suggestion(sentence):
 
 
 class FakeModel:
-    def analyze(self, sentences):
+    def analyze(self, sentences, layers):
         return [suggestion(sentence) for sentence in sentences]
 
 

@@ -91,7 +91,7 @@ def test_a_new_model_fills_only_absent_layers(me, project, monkeypatch):
     old = me.sentences[0]
     tagged = tuple(replace(token, pos="X", pos_confidence=0.9) for token in old.tokens)
     new = replace(old, tokens=tagged, entities=(OSLO,), relations=(Relation((0, 1), (2, 3), "is", 0.9),))
-    monkeypatch.setattr(project, "analyze", lambda sentences: [new for _ in sentences])
+    monkeypatch.setattr(project, "analyze", lambda sentences, layers: [new for _ in sentences])
     assert items.suggested_items(project, [1])[0].sentence == replace(old, tokens=tagged)
     assert me.sentences == [old]
 

@@ -67,7 +67,7 @@ def test_typed_special_tokens_stay_text(tiny_model):
     ("name", "words"),
     [
         ("directed_by", ["directed", "by"]),
-        ("film.film.directed_by", ["directed", "by"]),
+        ("film.film.directed_by", ["film", "directed", "by"]),
         ("http://example.org/ontology#birthPlace", ["birth", "Place"]),
         ("area in sq. km", ["area", "in", "sq", "km"]),
         ("->", ["->"]),
