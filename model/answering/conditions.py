@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ...annotations import Sentence, TokenRange
+from ...annotations.knowledge import Operator
 from ...annotations.labels import COMPARATIVE, NEGATION, SUPERLATIVE
 from ...annotations.trace import Link
 from ..operators import COUNTING_WORDS
@@ -16,6 +17,14 @@ BOUNDING = COMPARING | {
     "over", "under", "above", "below", "least", "most", "since", "until", "between", "exactly", "exceed", "exceeds",
     "exceeding",
 }  # fmt: skip
+# Wordings of a bound that leave no doubt. For others, such as "older than", the matcher picks the direction.
+PLAIN_BOUNDS: dict[tuple[Operator, ...], tuple[str, ...]] = {
+    ("above", "after"): ("more than", "greater than", "over", "exceeding", "after", "later than"),
+    ("below", "before"): ("less than", "fewer than", "under", "before", "earlier than"),
+    ("at least",): ("at least", "no less than", "no fewer than", "not less than", "not before", "or more"),
+    ("at most",): ("at most", "no more than", "not more than", "not after", "or less", "or fewer"),
+    ("equal",): ("exactly",),
+}
 ORDINALS = frozenset(("first", "last"))
 
 
@@ -26,6 +35,7 @@ class Condition(NamedTuple):
     # How much of its probability a path keeps if it passes the condition by. Near zero, no answer may ignore it.
     slack: float = 0.01
     is_doubtful: bool = False  # its words name an entity, but may be meant as ordinary words
+    allowed: tuple[Operator, ...] = ()  # where its words settle the operator
 
     @property
     def is_strict(self) -> bool:
@@ -101,7 +111,7 @@ def _bounds(question: Sentence, words: Sequence[str]) -> Iterator[Condition]:
             values.append((inside[0], inside[-1] + 1, question.text[first:last]))
     while values:
         start, end, text = values.pop(0)
-        operands = (text,)
+        operands, value = (text,), range(start, end)
         if (
             values
             and words[start - 1 : start] in (["between"], ["from"])
@@ -114,10 +124,13 @@ def _bounds(question: Sentence, words: Sequence[str]) -> Iterator[Condition]:
             words[start - 1] in {*BOUNDING, "no", "not"} or COMPARATIVE in question.tokens[start - 1].features
         ):
             start -= 1
+        start -= words[start - 1 : start + 1] in (["at", "least"], ["at", "most"])
         if words[end : end + 1] == ["or"] and end + 1 < len(words) and COMPARATIVE in question.tokens[end + 1].features:
             end, is_bound = end + 2, True
         if is_bound or text[0].isdigit():  # the "one" of "which one" is no number
-            yield Condition("bound", (start, end), operands, 0.01 if is_bound else 0.1)
+            wording = " ".join(words[index] for index in range(start, end) if index not in value)
+            allowed = next((operators for operators, said in PLAIN_BOUNDS.items() if wording in said), ())
+            yield Condition("bound", (start, end), operands, 0.01 if is_bound else 0.1, allowed=allowed)
 
 
 def _with_shared_scale(lower: str, upper: str) -> tuple[str, str]:

@@ -49,7 +49,8 @@ class Group:
             if condition.kind == "exclusion" and set(condition.operands) & set(self.members):
                 yield Hop("", operator="except")
         else:
-            yield from self._measures(condition)
+            steps = self._measures(condition)
+            yield from (step for step in steps if step.operator in (condition.allowed or [step.operator]))
 
     def outcome(self, step: Hop, condition: Condition) -> Outcome:
         if step.operator == "count":

@@ -130,7 +130,9 @@ class PathTree:
             edges = self.retriever.follow(parent.members, path.hops[-1])
             path.truncated = parent.truncated or len(edges) >= MAX_FACTS
             # "Who else acted with X" does not mean X. Only where nothing else is reached may a path return.
-            path.edges = [edge for edge in edges if edge.target != path.link.entity] or edges
+            # Text is never complete, so there a return more likely means that the others are missing.
+            onward = [edge for edge in edges if edge.target != path.link.entity]
+            path.edges = onward or [edge for edge in edges if edge.evidence.fact]
         path.members = list(dict.fromkeys(edge.target for edge in path.edges))
         if path.hops[-1].operator == "count":
             path.members = [str(len(parent.members))]

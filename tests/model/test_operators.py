@@ -125,3 +125,19 @@ def test_part_of_a_hub_is_never_counted(ask):
     trace = ask("which towns Marn how many", IN_COUNTY, facts=hub)
     assert not trace.answers
     assert "5,000" in trace.no_answer
+
+
+@pytest.mark.parametrize(
+    ("wording", "offered"),
+    [
+        ("under 1000", {"below"}),
+        ("at least 1000", {"at least"}),
+        ("better than 1000", {"above", "below", "at least", "at most", "equal"}),
+    ],
+)
+def test_a_plain_wording_settles_a_bounds_direction(ask, wording, offered):
+    trace = ask(
+        f"which in Marn hold {wording}", IN_COUNTY, facts=[f for f in FACTS if f.relation in ("county", "people")]
+    )
+    steps = [candidate.path[-1] for step in trace.steps for candidate in step.candidates]
+    assert {hop.operator for hop in steps if hop.relation == "people" and hop.operator} == offered
