@@ -209,7 +209,7 @@ class Mixture:
             for question in self._path_questions["web"]
             if _marks_every_name(question) and question.topic[0] < question.topic[1]
         ]
-        questions = self._sample(marked, 1500) + self._sample(self._path_questions["films"], 1500)
+        questions = self._sample(marked, 3500) + self._sample(self._path_questions["films"], 1500)
         chance = random.Random(self.seed)
         made_up = self._made_up(1000, False, chance) + self._made_up(2000, True, chance)
         questions += [question for question in made_up if _marks_every_name(question) and _starts_at_a_name(question)]
@@ -261,7 +261,7 @@ class Mixture:
 
 def _haste(example: LabelledSentence) -> float:
     """The chance of being shown in lower case."""
-    return 0.35 if labelled_sentences.is_question(example.sentence) else 0.06
+    return 0.55 if labelled_sentences.is_question(example.sentence) else 0.06
 
 
 def _starts_at_a_name(question: PathQuestion) -> bool:

@@ -61,7 +61,7 @@ class AnalysisSets:
             examples += entity_sets.column_entities(self.data / f"crossner/{domain}-train.txt")
         web = _split(entity_sets.universal_ner(self._universal_ner("dev")), UNIVERSAL_NER_STRIDE)[0]
         examples += 4 * [example for document in web for example in document]
-        examples += 2 * self._mintaka[:-MINTAKA_HELD_BACK]
+        examples += 3 * self._mintaka[:-MINTAKA_HELD_BACK]
         if self.teachers.entities:
             for question in taught(hub_entities, self.teachers.entities, self._asked, self.taught_labels):
                 example = LabelledSentence(with_question_word(question))
