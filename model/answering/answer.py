@@ -58,6 +58,8 @@ def answered(trace: Trace, pool: Sequence[PoolItem], model: Model, paths: Mappin
         options["span"] = (span,)
         likelihood["span"] *= span.score
         options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
+    if not trace.question.context:
+        options = {kind: said for kind, said in options.items() if said[0].score >= LEAST_SCORE}
     if not options:
         return replace(trace, no_answer="The closest evidence covers too little of the question.")
     choice = max(options, key=likelihood.__getitem__)

@@ -11,17 +11,18 @@ from msgspec.structs import replace
 
 from ...annotations import Evidence, Hop, Sentence, Settings, name_key
 from ...annotations.trace import Link
-from ..relation_names import name_words
+from ..relation_names import name_words, reversed_hop
 from ..runtime.model import Model
 from .conditions import Condition, Start
 from .matcher import Matcher, PathMemory
 from .operators import Group
-from .retrieval import MAX_FACTS, Edge, Retriever
+from .retrieval import MAX_FACTS, TEXT_TRUST, Edge, Retriever
 from .term_matcher import TermMatcher
 
 PLAUSIBLE = 0.08  # of the best path's probability
 HOPELESS = 0.001
 EMPTY = 0.2  # what a path keeps of its probability if it leaves nothing: people mostly ask for what exists
+ONLY_WAY = 0.2  # at least, for a start's only hop to a group that a condition can work on: "the oldest town in Marn"
 LOOK_AHEAD = 2  # relations, the candidate's own included
 MAX_OPENED = 40  # paths whose members and onward hops one run fetches, forced ones aside
 
@@ -110,11 +111,13 @@ class PathTree:
         offers = self._offers(path, path.group)
         if len(path.members) != 1:
             path.avoidable |= {condition for conditions in offers.values() for condition in conditions}
-        # A lone entity is its own largest, so a word such as "highest" more likely names a relation.
-        weights = hops | dict.fromkeys(offers, 0.1 if len(path.members) == 1 else 1.0)
+        weights = hops | {step: _weight(step, path) for step in offers}
         scored, ends_here = path.matcher.score(path.memory, weights)
         path.ending = path.probability * ends_here * _slack(path) * (1 if path.members else EMPTY)
+        trusted = [hop for hop, trust in hops.items() if trust == 1]
         for hop, (probability, spread, memory) in zip(weights, scored, strict=True):
+            if path.parent is None and path.unmet and trusted == [hop] and hop.inverse:
+                probability = max(probability, ONLY_WAY)
             if may_go_on or hop.operator:
                 child = Path(
                     path.link, path.matcher, path.probability * probability, path, (*path.hops, hop), spread, memory
@@ -129,10 +132,8 @@ class PathTree:
         else:
             edges = self.retriever.follow(parent.members, path.hops[-1])
             path.truncated = parent.truncated or len(edges) >= MAX_FACTS
-            # "Who else acted with X" does not mean X. Only where nothing else is reached may a path return.
-            # Text is never complete, so there a return more likely means that the others are missing.
             onward = [edge for edge in edges if edge.target != path.link.entity]
-            path.edges = onward or [edge for edge in edges if edge.evidence.fact]
+            path.edges = edges if not onward and _may_return(path, parent, edges) else onward
         path.members = list(dict.fromkeys(edge.target for edge in path.edges))
         if path.hops[-1].operator == "count":
             path.members = [str(len(parent.members))]
@@ -186,6 +187,22 @@ def in_sight(candidate: Path, relations: int = LOOK_AHEAD) -> Iterator[Path]:
         yield candidate
         for child in candidate.children:
             yield from in_sight(child, relations - 1)
+
+
+def _weight(operator: Hop, path: Path) -> float:
+    """A lone entity is its own largest, so there "highest" more likely names a relation. And text lists only some."""
+    is_from_text = bool(path.edges) and all(edge.evidence.sentence for edge in path.edges)
+    measures = operator.operator not in ("with", "without", "except")
+    return (0.1 if len(path.members) == 1 else 1.0) * (TEXT_TRUST if is_from_text and measures else 1.0)
+
+
+def _may_return(path: Path, parent: Path, edges: Sequence[Edge]) -> bool:
+    """ "Who acted with X" does not mean X, though "the child of X's mother" may.
+
+    So a path may not come back the way that it went, nor by text, which words one relation in many ways.
+    """
+    is_retracing = parent.hops[-1:] == (reversed_hop(path.hops[-1]),)
+    return not is_retracing and all(edge.evidence.fact for edge in (*parent.edges, *edges))
 
 
 def _besides(start: Link, conditions: Sequence[Condition]) -> tuple[Condition, ...]:

@@ -18,7 +18,7 @@ from .paths import Path
 from .retrieval import Edge
 
 Thing = TypeVar("Thing")
-LINK_WEIGHT = 0.5  # of the QA link's log-odds, beside the matcher's log-probability
+LINK_WEIGHT = 0.15  # of the QA link's log-odds, beside the matcher's log-probability
 MAX_RANKED = 24  # entities whose names are encoded; the others keep the matcher's order, after these
 _NO_EDGE = Edge("", "", Evidence())
 

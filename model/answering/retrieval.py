@@ -17,7 +17,7 @@ MAX_FACTS = 5000  # of one hop
 MAX_MEMBERS_READ = 6  # of a group, how many have their sentences analysed
 SENTENCES_PER_MEMBER = 8
 MAX_SENTENCES = 120  # of one run
-TEXT_TRUST = 0.15  # beside facts: what is extracted from text is often wrong, or only part of the truth
+TEXT_TRUST = 0.05  # beside facts: what is extracted from text is often wrong, or only part of the truth
 _INFLECTION = re.compile(r"(?<=\w\w)(\w)\1?(?:ing|ed|es|s)$")
 
 

@@ -38,15 +38,18 @@ class EvenMatcher:
 
 
 def all_paths(facts):
-    """Each sequence of hops that reaches something."""
+    """Each sequence of hops that the facts offer. Going straight back to the start reaches nothing."""
     found = set()
     for length in range(1, MAX_HOPS + 1):
         for path in itertools.product(HOPS, repeat=length):
-            members = {"Avel"}
+            members, before = {"Avel"}, None
             for hop in path:
                 members = {hop.ends(f)[1] for f in facts if f.relation == hop.relation and hop.ends(f)[0] in members}
-                members = members - {"Avel"} or members
-            if members:
+                if not members:
+                    break
+                retraces, before = before == Hop(hop.relation, not hop.inverse), hop
+                members = members - {"Avel"} or (set() if retraces else members)
+            else:
                 found.add(path)
     return found
 

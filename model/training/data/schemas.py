@@ -36,6 +36,7 @@ class Schema(NamedTuple):
     def spellings(self) -> list[Hop]:
         verbs = [Hop(verb.removeprefix("was ").removeprefix("is ")) for verb in self.head_verbs[:1]]
         plain = [Hop(name) for name in (*self.names, *self.names, *self.nouns[:2])]
+        plain += [Hop(kind) for kind in self.tail_kinds[:2] if "person" not in self.tail_kinds]  # as columns are named
         return plain + verbs + [Hop(verb, True) for verb in self.tail_verbs[:1]]
 
 
