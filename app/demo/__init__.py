@@ -16,8 +16,8 @@ from ..project_file import is_project
 PASSAGES_SOURCE = "demo passages (model-written)"
 EXAMPLE_QUESTIONS = (
     "What is the currency used in the region that has time zone Central Western Time Zone?",
-    "Which languages are spoken in the country whose capital is Bern?",
-    "What is the currency of the country where the Taj Mahal is?",
+    "What is the capital of the smallest country in Central Asia?",
+    "Which languages are spoken in the country where Machu Picchu is?",
     "Where was the sculptor who designed the Statue of Liberty born?",
 )
 
