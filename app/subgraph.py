@@ -47,7 +47,8 @@ class _Drawing:
         if operator or len(node.members) > MAX_SINGLE_NODES:
             key, is_answer = f"group {node.id}", bool(self._answers & set(node.members))
             if operator:  # it keeps some of what is drawn already, so only its own path marks it as the answer
-                self._add_node(key, _outcome(node), "operator", node, step, is_answer and node.id in self._answer_ends)
+                label = f"[{_shortened(operator.text)}]\n{_outcome(node)}"  # on its many edges it would overlap
+                self._add_node(key, label, "operator", node, step, is_answer and node.id in self._answer_ends)
             else:
                 self._add_node(key, _sample(node), "group", node, step, is_answer and not self._is_computed)
             self._drawn_as[node.id] = [key] * len(node.members)
@@ -65,7 +66,7 @@ class _Drawing:
                 )
         if node.parent and operator:
             for source in dict.fromkeys(self._drawn_as[node.parent] or [f"group {node.parent}"]):
-                self._add_edge(source, f"group {node.id}", operator.text, node, step)
+                self._add_edge(source, f"group {node.id}", "", node, step)
         elif node.parent and node.hop:
             for source, target in node.edges:
                 ends = self._drawn_as[node.parent][source], self._drawn_as[node.id][target]
