@@ -83,7 +83,7 @@ class Sets:
         """In the pool, answers have a name more often than other nodes. This shows what that is worth."""
         facts = read_facts(self.data / "cwq/freebase_pool.nt.gz")
         self.project.knowledge.add_facts(fact for fact in facts if fact.relation != LABEL)
-        scores = self._scores(self._questions("cwq/test.jsonl.gz")[::3], KB)
+        scores = self._scores(self._questions("cwq/test.jsonl.gz")[::9], KB)
         yield from _figures("CWQ without names", scores, ("questions", "p_at_1"))
 
     def hotpotqa(self) -> Iterator[Figure]:
