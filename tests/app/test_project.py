@@ -220,6 +220,5 @@ def test_there_is_nothing_to_score_without_answers(project):
         project.evaluate([Question("Norway")])
 
 
-def test_analysis_starts_from_the_given_tokens_alone(project):
-    bare = Sentence("Norway", (Token(0, 3), Token(3, 6)), id="s", extras={"a": "b"})
-    assert list(project.analyze([LABELLED, "Plain"])) == [bare, Sentence("Plain")]
+def test_analysis_takes_sentences_and_strings(project):
+    assert list(project.analyze([LABELLED, "Plain"])) == [LABELLED, Sentence("Plain")]

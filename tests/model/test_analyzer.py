@@ -26,6 +26,11 @@ def test_given_tokens_and_ids_are_kept(tiny_model):
     assert all(0 <= token.pos_confidence <= 1 for token in analysed.tokens)
 
 
+def test_given_labels_make_no_difference(tiny_model, parsed):
+    labelled = parsed("Imre/X/1/dep sleeps/X/-1/root", entities=[(0, 2)])
+    assert tiny_model.analyze([labelled]) == tiny_model.analyze([sentence_from_words(labelled.words)])
+
+
 def test_a_sentence_longer_than_the_window_gets_one_valid_tree_over_all_its_words(tiny_model):
     (analysed,) = tiny_model.analyze([sentence_from_words(["Riverside", "of"] * 200)])
     assert len(tiny_model.encoder.pieces.windows(analysed.words)) > 1
