@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import islice, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +15,7 @@ from ..runtime.weights import read_config
 from .data.generated_operations import OperationGenerator
 from .data.generated_questions import QuestionGenerator, akin_words
 from .data.own_questions import OwnQuestionGenerator, sampled_walks
+from .data.path_questions import drawn
 from .data.schemas import Vocabulary, written_attributes, written_schemas
 from .mixture import Losses
 from .recipe import Recipe, Stage
@@ -50,7 +50,7 @@ def adapt(
 
     def match(number: int, _: random.Random) -> Losses:
         generator, vocabulary = sources[TURNS[number % len(TURNS)]]
-        batch = list(islice(filter(None, (generator.question() for _ in repeat(None))), BATCH))
+        batch = drawn(generator.question, BATCH)
         return matching_losses(network, batch, vocabulary, chance)
 
     recipe = Recipe((Stage({"paths": steps}, RATE),), config, checkpoint_every=steps)

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
-from itertools import islice, repeat
 from pathlib import Path
 from typing import TypeVar
 
@@ -127,7 +126,7 @@ class Mixture:
         typed, untyped, attributes = self._schemas
         plain = QuestionGenerator(typed, untyped, self._names, chance, self._akin)
         generator = OperationGenerator(plain, attributes) if operations else plain
-        return list(islice(filter(None, (generator.question() for _ in repeat(None))), count))
+        return path_questions.drawn(generator.question, count)
 
     def _read(self, number: int, chance: random.Random) -> Losses:
         examples = [

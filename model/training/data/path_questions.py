@@ -1,7 +1,8 @@
 """Questions with the relation paths that answer them, for the matcher."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ class PathQuestion(NamedTuple):
     answer: str = ""  # the name of one, where it is known
     way: tuple[str, ...] = ()  # entities that the first path passes, from its start to an answer
     rivals: tuple[RelationPath, ...] = ()  # for each step, wrong hops that the knowledge offers there
+
+
+def drawn(make: Callable[[], PathQuestion | None], count: int) -> list[PathQuestion]:
+    """A generator gives none where a name does not survive tokenising."""
+    return list(islice(filter(None, (make() for _ in repeat(None))), count))
 
 
 def find_mention(sentence: Sentence, name: str) -> TokenRange | None:
