@@ -16,6 +16,9 @@ Operator = Literal[
     "above", "below", "at least", "at most", "after", "before", "between", "equal",
 ]  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
+_ESCAPES = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}", "COLON": ":"}
+_ESCAPE = re.compile(f"-({'|'.join(_ESCAPES)})-")
+_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 
 
 class Fact(Record, frozen=True):
@@ -82,6 +85,21 @@ def names_given(facts: Iterable[tuple[str, str, str]]) -> set[tuple[str, str]]:
         else:
             entities.add(tail)
     return named | {(local_name(entity), entity) for entity in entities if not (is_opaque(entity) and is_id(entity))}
+
+
+def unescaped(text: str) -> str:
+    """The Penn Treebank and FEVER write "(" as -LRB-."""
+    return _ESCAPE.sub(lambda found: _ESCAPES[found[1]], text)
+
+
+def readable_title(title: str) -> str:
+    """A title may be a file's or a web page's name."""
+    return unescaped(title).replace("_", " ")
+
+
+def bare_title(title: str) -> str:
+    """A title as other texts would write it: "Mercury (planet)" is "Mercury"."""
+    return _QUALIFIER.sub("", readable_title(title)) or title
 
 
 def name_key(name: str) -> str:

@@ -3,6 +3,8 @@
 from .knowledge import Document, Fact
 from .sentence import Record
 
+VERDICTS = ("supports", "refutes", "not enough info")  # what the evidence does for a claim, in FEVER's words
+
 
 class SentenceReference(Record, frozen=True):
     title: str
@@ -21,3 +23,6 @@ class Question(Record, frozen=True):
     answer_ids: tuple[str, ...] = ()  # where the set gives them, one for each answer
     topic_names: tuple[str, ...] = ()  # likewise, one for each topic entity that is an identifier
     facts: tuple[Fact, ...] = ()  # when given, the only facts that a run uses
+    is_claim: bool = False  # a statement to check, whose answer is one of `VERDICTS`
+    # Where there are several proofs, each one's sentences. `evidence_sentences` then holds them all.
+    evidence_sets: tuple[tuple[SentenceReference, ...], ...] = ()

@@ -1,6 +1,5 @@
 """How the facts and sentences that QFE chooses from are laid out for it, in training and in use."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,6 +8,7 @@ from typing import get_args
 import numpy as np
 
 from ..annotations import Evidence, Sentence, name_key
+from ..annotations.knowledge import bare_title
 from ..annotations.sentence import Record
 from ..annotations.tokens import tokenized
 from ..annotations.trace import AnswerType
@@ -18,7 +18,6 @@ ANSWER_TYPES: tuple[AnswerType, ...] = get_args(AnswerType)
 SENTENCE_FEATURES = 8
 PAIR_FEATURES = 4
 MAX_TITLE_WORDS = 12
-_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 
 
 class PoolItem(Record, frozen=True):
@@ -28,11 +27,6 @@ class PoolItem(Record, frozen=True):
     paragraph: int
     carried: float = 0.0  # the score of the best proposal whose path runs through it
     on_best_path: bool = False
-
-
-def bare_title(title: str) -> str:
-    """A title as other texts would write it: "Mercury (planet)" is "Mercury"."""
-    return _QUALIFIER.sub("", title) or title
 
 
 @dataclass(frozen=True)

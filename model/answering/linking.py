@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from ...annotations import Sentence, Span, TokenRange, name_key
+from ...annotations.knowledge import bare_title
 from ...annotations.trace import Link
 from ..knowledge import Knowledge
-from ..pool_features import bare_title
 
 MAX_NAME_TOKENS = 16
 MAX_LINKS = 5

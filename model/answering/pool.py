@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from ...annotations import DocumentSentence, Evidence, name_key
+from ...annotations.knowledge import bare_title
 from ...annotations.trace import Proposal
-from ..pool_features import PoolItem, bare_title
+from ..pool_features import PoolItem
 
 MAX_RIVALS = 3
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...annotations import DocumentSentence, Evidence, Fact, Hop, Settings, name_key
+from ...annotations.knowledge import bare_title
 from ..knowledge import Knowledge
-from ..pool_features import bare_title
 from ..runtime.analysis.analyzer import Analysis
 from ..runtime.model import Model
 from .corrected import Corrections, analyses

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....annotations import DocumentSentence, Evidence, Question, Sentence, name_key
+from ....annotations.knowledge import bare_title
 from ....annotations.tokens import tokenized
 from ....annotations.trace import AnswerType
-from ...pool_features import PoolItem, bare_title
+from ...pool_features import PoolItem
 
 DISTRACTOR_SENTENCES = 3
 
