@@ -1,6 +1,8 @@
 """Tokens and sentence bounds, from spaCy's blank pipelines."""
 
+import re
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -11,6 +13,9 @@ from .sentence import Sentence, Token
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_OPENING_MARKS = re.compile(r"""(?<=\s)["'“‘„«(\[]+$""")
 
 
 @cache
@@ -34,12 +39,20 @@ def tokenized(sentence: Sentence, language: str = "en") -> Sentence:
 
 
 def split_into_sentences(document: Document, language: str = "en") -> Document:
-    """Given bounds are kept. A sentence neither starts nor ends with whitespace."""
+    """Given bounds are kept. A sentence neither starts nor ends with whitespace, and a blank line ends one."""
     if document.bounds:
         return document
     pipeline = _pipeline(language)
     bounds = []
-    for sentence in pipeline.get_pipe("sentencizer")(pipeline.tokenizer(document.text)).sents:
-        if words := [word for word in sentence if not word.is_space]:
-            bounds.append((words[0].idx, words[-1].idx + len(words[-1])))
+    breaks = (blank.end() for blank in _BLANK_LINE.finditer(document.text))
+    for start, end in pairwise((0, *breaks, len(document.text))):
+        for sentence in pipeline.get_pipe("sentencizer")(pipeline.tokenizer(document.text[start:end])).sents:
+            if words := [word for word in sentence if not word.is_space]:
+                bounds.append((start + words[0].idx, start + words[-1].idx + len(words[-1])))
+    for index in range(len(bounds) - 1):
+        (start, end), (next_start, next_end) = bounds[index : index + 2]
+        # spaCy leaves all punctuation after a full stop with it, even a quote mark that opens the next sentence.
+        if end == next_start and (marks := _OPENING_MARKS.search(document.text, start, end)):
+            bounds[index] = (start, start + len(document.text[start : marks.start()].rstrip()))
+            bounds[index + 1] = (marks.start(), next_end)
     return replace(document, bounds=tuple(bounds))
