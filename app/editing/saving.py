@@ -104,4 +104,8 @@ def _supervising(project: Project, version: Version, supervision: Supervision | 
     for reference in set(supervision.evidence_sentences) - set(question.evidence_sentences):
         if cited_sentence(project, question, reference) is None:
             raise HoplensError(f"No document “{reference.title}” has a sentence {reference.sentence + 1}.")
-    return [side_effect("question", question_id, question, replace(question, **asdict(supervision)))]
+    after = replace(question, **asdict(supervision))
+    if question.evidence_sets and set(after.evidence_sentences) != set(question.evidence_sentences):
+        # The editor shows one list, so what it leaves there is the one proof.
+        after = replace(after, evidence_sets=(after.evidence_sentences,) if after.evidence_sentences else ())
+    return [side_effect("question", question_id, question, after)]

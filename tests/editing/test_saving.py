@@ -122,6 +122,16 @@ def test_undo_never_overwrites_later_work_and_then_moves_on(me, colleague, proje
     assert undo(project).sentence_id == 1
 
 
+def test_a_claims_proofs_last_until_its_evidence_is_edited(me, project):
+    cited = (SentenceReference("T", 0), SentenceReference("T", 1))
+    claim = Question("Ada ging.", evidence_sentences=cited, is_claim=True, evidence_sets=(cited[:1], cited[1:]))
+    add_records(project, "questions", [claim], "claims")
+    me.change(2, supervision=Supervision(("refutes",), cited))
+    assert next(project.questions.all()) == replace(claim, answers=("refutes",))
+    me.change(2, supervision=Supervision(("refutes",), cited[1:]))
+    assert next(project.questions.all()).evidence_sets == (cited[1:],)
+
+
 def test_evidence_must_exist(me, project):
     add_records(project, "questions", [Question("Wer ging?")], "questions")
     [receipt] = me.send(me.edit(2, supervision=Supervision(evidence_sentences=(SentenceReference("Nirgends", 0),))))

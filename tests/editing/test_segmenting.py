@@ -73,6 +73,16 @@ def test_a_split_never_drops_a_persons_label(me, colleague, project):
     assert texts(me) == ["New", "York"]
 
 
+def test_a_claims_proofs_follow(me, project):
+    add_records(project, "documents", [Document("T", "Eins zwei. Drei.", ((0, 10), (11, 16)))], "documents")
+    cited = (SentenceReference("T", 0), SentenceReference("T", 1))
+    claim = Question("A.", evidence_sentences=cited, is_claim=True, evidence_sets=(cited[:1], cited[1:]))
+    add_records(project, "questions", [claim], "claims")
+    split(project, 1, 5)
+    proofs = next(project.questions.all()).evidence_sets
+    assert [[reference.sentence for reference in proof] for proof in proofs] == [[0, 1], [2]]
+
+
 def test_documents_search_and_evidence_follow(me, project):
     document = Document("T", "Eins zwei.  Drei.\nVier.", ((0, 10), (12, 17), (18, 23)))
     add_records(project, "documents", [document], "documents")
