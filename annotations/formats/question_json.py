@@ -1,14 +1,16 @@
-"""Questions as JSON records. Those of HotpotQA, 2Wiki and ComplexWebQuestions have other names for some fields."""
+"""Questions and claims as JSON records. HotpotQA, 2Wiki, ComplexWebQuestions and FEVER name some fields otherwise."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Raw, Struct, json
+from msgspec.structs import replace
 
 from ..identifiers import as_id
 from ..knowledge import Fact
 from ..question import Question, SentenceReference
+from . import fever
 from .document_json import DocumentRecord, document_from, document_from_sentences
 from .json_records import first_keys, json_lines, read_records
 from .source import Source
@@ -19,7 +21,8 @@ _ANSWERS = json.Decoder(float_hook=str)
 
 
 class QuestionRecord(Struct):
-    question: str
+    question: str | None = None
+    claim: str | None = None
     id: str | int | None = None
     _id: str | int | None = None
     ID: str | None = None
@@ -32,30 +35,44 @@ class QuestionRecord(Struct):
     context: list[tuple[str, list[str]] | DocumentRecord] | None = None
     supporting_facts: list[tuple[str, int]] | None = None
     evidences: list[tuple[str, str, str]] | None = None
+    evidence_sets: list[list[tuple[str, int]]] | None = None
+    # FEVER's. Question sets use these names for other things, so they are read only beside a claim.
+    label: Raw = Raw()
+    evidence: Raw = Raw()
 
 
 def recognises(source: Source) -> bool:
     keys = first_keys(source)
-    return "question" in keys and not keys & {"subgraph", "web_snippets"}
+    return bool(keys & {"question", "claim"}) and not keys & {"subgraph", "web_snippets"}
 
 
 def read(source: Source) -> Iterator[Question]:
-    return read_records(source, QuestionRecord, _question_from, _EXAMPLE)
+    def question(record: QuestionRecord) -> Question:
+        if record.question is not None:
+            unread = (name for name in ("claim", "label", "evidence") if getattr(record, name))
+            source.losses.update(f"values of the field {name!r}" for name in unread)
+            return _question_from(record, record.question)
+        if record.claim is None:
+            raise ValueError("it has neither `question` nor `claim`")
+        return _claim_from(record, record.claim)
+
+    return read_records(source, QuestionRecord, question, _EXAMPLE)
 
 
 def write(questions: Iterable[Question], losses: Counter[str]) -> Iterator[str]:
     return json_lines(map(_record_from, questions))
 
 
-def _question_from(record: QuestionRecord) -> Question:
+def _question_from(record: QuestionRecord, text: str) -> Question:
     identifier = next((given for given in (record.id, record._id, record.ID) if given is not None), None)
     topics = record.topic_entity or ()
     answers = _answers(record.answers) or _answers(record.answer)
+    proofs = tuple(map(_references, record.evidence_sets or ()))
     return Question(
-        text=record.question,
+        text=text,
         id=None if identifier is None else str(identifier),
-        answers=tuple(text for text, _ in answers),
-        evidence_sentences=tuple(SentenceReference(*cited) for cited in record.supporting_facts or ()),
+        answers=tuple(answer for answer, _ in answers),
+        evidence_sentences=_references(record.supporting_facts or ()) or _all_of(proofs),
         evidence_facts=tuple(Fact(*fact) for fact in record.evidences or ()),
         context=tuple(
             document_from(given) if isinstance(given, DocumentRecord) else document_from_sentences(*given)
@@ -66,7 +83,28 @@ def _question_from(record: QuestionRecord) -> Question:
         answer_ids=tuple(as_id(entity) for _, entity in answers) if any(entity for _, entity in answers) else (),
         topic_names=tuple(topics.values()) if isinstance(topics, dict) else (),
         facts=tuple(Fact(*fact) for fact in record.facts or ()),
+        evidence_sets=proofs,
     )
+
+
+def _claim_from(record: QuestionRecord, text: str) -> Question:
+    claim = _question_from(record, text)
+    proofs = claim.evidence_sets or fever.evidence_sets(record.evidence)
+    return replace(
+        claim,
+        is_claim=True,
+        answers=claim.answers or fever.verdicts(record.label),
+        evidence_sentences=claim.evidence_sentences or _all_of(proofs),
+        evidence_sets=proofs,
+    )
+
+
+def _references(pairs: Iterable[tuple[str, int]]) -> tuple[SentenceReference, ...]:
+    return tuple(SentenceReference(*cited) for cited in pairs)
+
+
+def _all_of(proofs: Iterable[Iterable[SentenceReference]]) -> tuple[SentenceReference, ...]:
+    return tuple(dict.fromkeys(cited for proof in proofs for cited in proof))
 
 
 def _answers(raw: Raw) -> list[tuple[str, str]]:
@@ -96,6 +134,8 @@ def _record_from(question: Question) -> dict[str, Any]:
         "context": question.context,
         "supporting_facts": [(cited.title, cited.sentence) for cited in question.evidence_sentences],
         "evidences": [(fact.head, fact.relation, fact.tail) for fact in question.evidence_facts],
+        "evidence_sets": [[(cited.title, cited.sentence) for cited in proof] for proof in question.evidence_sets],
     }
-    always = {"id": question.id, "question": question.text, "answers": identified or question.answers}
+    form = "claim" if question.is_claim else "question"
+    always = {"id": question.id, form: question.text, "answers": identified or question.answers}
     return always | {name: value for name, value in optional.items() if value}
