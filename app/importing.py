@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..annotations import Document, Question, Sentence
-from ..annotations.formats import Kind, Source, choose_reader
+from ..annotations import Document, HoplensError, Question, Sentence
+from ..annotations.formats import Folder, Kind, Source, choose_reader
 from ..annotations.tokens import split_into_sentences
 from ..db.labels import batches
 from .jobs import job
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Imported:
-    """What became of one file."""
+    """What became of one file or folder."""
 
     path: Path
     kind: Kind
@@ -30,16 +30,13 @@ class Imported:
 def import_files(
     project: "Project", paths: Iterable[str | Path], kind: Kind | None, format: str | None, encoding: str
 ) -> list[Imported]:
-    sources = [Source(path, encoding) for path in paths]
-    readers = [choose_reader(source, kind, format) for source in sources]
-    results = []
+    opened = [_opened(Path(path), kind, format, encoding) for path in paths]
     with project.database.write():
-        for source, reader in zip(sources, readers, strict=True):
-            result = Imported(source.path, reader.kind, source.losses)
-            with job(f"Importing {source.path.name}", _counted(reader.read(source), result)) as records:
-                result.added = add_records(project, reader.kind, records, source.path.name)
-            results.append(result)
-    return results
+        for result, given in opened:
+            name = result.path.name or result.path.resolve().name  # "." has none
+            with job(f"Importing {name}", _counted(given, result)) as records:
+                result.added = add_records(project, result.kind, records, name)
+    return [result for result, _ in opened]
 
 
 def add_records(project: "Project", kind: Kind, records: Iterable[Any], source: str) -> int:
@@ -64,6 +61,17 @@ def add_records(project: "Project", kind: Kind, records: Iterable[Any], source: 
 def texts_of(record: Document | Question, language: str) -> list[str]:
     texts = split_into_sentences(record, language).sentences if isinstance(record, Document) else [record.text]
     return [text for text in texts if text.strip()]
+
+
+def _opened(path: Path, kind: Kind | None, format: str | None, encoding: str) -> tuple[Imported, Iterator[Any]]:
+    if not path.is_dir():
+        source = Source(path, encoding)
+        reader = choose_reader(source, kind, format)
+        return Imported(path, reader.kind, source.losses), reader.read(source)
+    if kind not in (None, "documents"):
+        raise HoplensError(f"{path} is a folder, which is read as documents. Name the files that hold {kind}.")
+    folder = Folder(path, encoding)
+    return Imported(path, "documents", folder.losses), folder.documents(format)
 
 
 def _counted(records: Iterable[Any], result: Imported) -> Iterator[Any]:

@@ -12,10 +12,13 @@ from . import (
     conllu_writer,
     document_json,
     fact_table,
+    fever_pages,
     metaqa,
+    musique,
     nsm,
     ntriples,
     plain_text,
+    prose,
     question_json,
     sentence_json,
     web_snippets,
@@ -34,6 +37,8 @@ class Reader:
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Iterator[Any]]
     last_resort: bool = False  # it would take nearly any file, so it yields to the others
+    decisive: bool = False  # what it recognises is its own, though looser readers would take it too
+    needs_kind: bool = False  # its files are taken for another kind unless this one is named
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,12 @@ READERS = (
     Reader("facts", ("nt",), ntriples.recognises, ntriples.read),
     Reader("documents", ("jsonl",), document_json.recognises, document_json.read),
     Reader("documents", ("cwq-snippets",), web_snippets.recognises, web_snippets.read),
-    Reader("questions", ("jsonl", "hotpotqa", "2wiki", "cwq"), question_json.recognises, question_json.read),
+    Reader("documents", ("markdown",), prose.recognises_markdown, prose.read_markdown, decisive=True),
+    Reader("documents", ("text",), plain_text.recognises, prose.read_text, last_resort=True, needs_kind=True),
+    Reader("documents", ("fever-pages",), fever_pages.recognises_pages, fever_pages.read_pages, decisive=True),
+    Reader("documents", ("fever-sentences",), fever_pages.recognises_rows, fever_pages.read_rows, decisive=True),
+    Reader("questions", ("jsonl", "hotpotqa", "2wiki", "cwq", "fever"), question_json.recognises, question_json.read),
+    Reader("questions", ("musique",), musique.recognises, musique.read, decisive=True),
     Reader("questions", ("metaqa",), metaqa.recognises_questions, metaqa.read_questions),
     Reader("questions", ("nsm",), nsm.recognises, nsm.read),
 )
@@ -68,7 +78,7 @@ WRITERS = (
 
 def choose_reader(source: Source, kind: Kind | None = None, format: str | None = None) -> Reader:
     """The one reader that fits what the user said and what the file holds."""
-    of_kind = [reader for reader in READERS if kind in (None, reader.kind)]
+    of_kind = [reader for reader in READERS if kind == reader.kind or not (kind or reader.needs_kind)]
     allowed = [reader for reader in of_kind if format is None or format in reader.names]
     if not allowed:
         raise HoplensError(f"{format!r} is not a format of {kind or 'any kind'}. Choose from: {_choices(of_kind)}.")
@@ -78,6 +88,8 @@ def choose_reader(source: Source, kind: Kind | None = None, format: str | None =
         if kind:
             return allowed[0]  # any reader finds nothing in it
         raise source.error(None, "the file is empty.")
+    if decided := next((reader for reader in allowed if reader.decisive and reader.recognises(source)), None):
+        return decided
     recognised = [reader for reader in allowed if reader.recognises(source)]
     fitting = [reader for reader in recognised if not reader.last_resort]
     if not fitting and (kind or not plain_text.may_be_a_table(source)):

@@ -10,6 +10,7 @@ from ..question import Question
 from ..sentence import Sentence
 from ..tokens import tokenized
 from .catalogue import Kind, choose_reader, choose_writer
+from .folder import Folder
 from .output import write_whole
 from .source import Source
 
@@ -27,6 +28,9 @@ def read_facts(path: str | Path, format: str | None = None, encoding: str = "utf
 
 
 def read_documents(path: str | Path, format: str | None = None, encoding: str = "utf-8") -> Iterator[Document]:
+    """`path` may be a folder of `.txt` and `.md` files."""
+    if Path(path).is_dir():
+        return Folder(path, encoding).documents(format)
     return _read(Source(path, encoding), "documents", format)
 
 
