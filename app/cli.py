@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..annotations import HoplensError, Settings, Sources
+from ..annotations import HoplensError, Question, Settings, Sources
 from ..annotations.formats import Kind, read_questions
 from ..annotations.sentence import LAYERS
 from .project_file import is_project
@@ -81,7 +81,9 @@ def serve(context: typer.Context, port: Port = None, no_browser: NoBrowser = Fal
 @cli.command("import")
 def import_files(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Files, or folders of .txt and .md documents.")
+    ],
     kind: Annotated[Kind | None, typer.Option("--as", help="Only needed where the file does not tell.")] = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
@@ -107,13 +109,19 @@ def export(
 
 
 @cli.command()
-def ask(context: typer.Context, question: str, as_json: AsJson = False, sources: SourcesOption = "both") -> None:
+def ask(
+    context: typer.Context,
+    question: str,
+    as_json: AsJson = False,
+    sources: SourcesOption = "both",
+    is_claim: Annotated[bool, typer.Option("--claim", help="Check a statement, and answer with a verdict.")] = False,
+) -> None:
     """Answer a question, with its evidence and the steps taken."""
     from .predicting import prediction
 
     if question.encode(errors="replace").decode() != question:
         raise HoplensError("The question holds bytes that are not text. Set the terminal's encoding to UTF-8.")
-    trace = _project_with_model(context).ask(question, Settings(sources=sources))
+    trace = _project_with_model(context).ask(Question(question, is_claim=is_claim), Settings(sources=sources))
     if as_json:
         show_json(prediction(trace))
     else:
@@ -128,10 +136,12 @@ def predict(
     output: Output,
     sources: SourcesOption = "both",
     encoding: Encoding = "utf-8",
+    format: Annotated[str, typer.Option(metavar="F", help="Of the output: jsonl or hotpotqa.")] = "jsonl",
 ) -> None:
-    """Answer a file of questions, as JSON lines."""
-    done = _project_with_model(context).predict_file(questions, output, Settings(sources=sources), encoding)
-    unanswered = f', {done.unanswered:,} without an answer (see "no_answer")' if done.unanswered else ""
+    """Answer a file of questions, as JSON lines or as HotpotQA's prediction file."""
+    done = _project_with_model(context).predict_file(questions, output, Settings(sources=sources), encoding, format)
+    reasons = ' (see "no_answer")' if format == "jsonl" else ""
+    unanswered = f", {done.unanswered:,} without an answer{reasons}" if done.unanswered else ""
     tell(f"{output}: {done.questions:,} predictions written{unanswered}.")
 
 

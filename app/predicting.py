@@ -1,5 +1,6 @@
 """Running the model on a set of questions."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from ..annotations import Evidence, HoplensError, Question, Sentence, Settings, Trace
-from ..annotations.formats import json_lines, read_questions, write_whole
+from ..annotations.formats import hotpotqa_predictions, json_lines, read_questions, write_whole
 from ..annotations.trace import TRACE_FORMAT
 from .asking import current_inputs, final, run_steps
 from .exporting import refuse_to_overwrite
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .project import Project
 
 Questions = str | Path | Iterable[Question]
+_WRITERS = {"jsonl": json_lines, "hotpotqa": hotpotqa_predictions.write}
 
 
 class Predicted(NamedTuple):
@@ -35,9 +37,16 @@ def predict(project: "Project", questions: Questions, settings: Settings) -> Ite
                 yield Trace(TRACE_FORMAT, question, inputs, Sentence(question.text), no_answer=str(error))
 
 
-def predict_file(project: "Project", path: Path, output: Path, settings: Settings, encoding: str) -> Predicted:
+def predict_file(
+    project: "Project", path: Path, output: Path, settings: Settings, encoding: str, format: str
+) -> Predicted:
+    if format not in _WRITERS:
+        raise HoplensError(f"Predictions cannot be written as {format!r}. Choose from: {', '.join(_WRITERS)}.")
     refuse_to_overwrite(project, output, path)
-    questions = list(read_questions(path, encoding=encoding))
+    questions = numbered(read_questions(path, encoding=encoding))
+    if format == "hotpotqa" and (repeated := [key for key, n in Counter(q.id for q in questions).items() if n > 1]):
+        remedy = "Give each question its own, or leave out --format."
+        raise HoplensError(f"{path}: the id {repeated[0]!r} is repeated, and HotpotQA's format holds it once. {remedy}")
     answered = []
 
     def predictions() -> Iterator[dict[str, Any]]:
@@ -45,7 +54,7 @@ def predict_file(project: "Project", path: Path, output: Path, settings: Setting
             answered.append(bool(trace.answers))
             yield prediction(trace)
 
-    write_whole(output, json_lines(predictions()))
+    write_whole(output, _WRITERS[format](predictions()))
     return Predicted(len(answered), answered.count(False))
 
 

@@ -116,7 +116,7 @@ class Project:
         format: str | None = None,
         encoding: str = "utf-8",
     ) -> list[importing.Imported]:
-        """All of the files, or nothing. What the project holds already is not added again."""
+        """All of the files and folders, or nothing. What the project holds already is not added again."""
         return importing.import_files(self, [paths] if isinstance(paths, str | Path) else paths, kind, format, encoding)
 
     def export(self, path: str | Path, kind: Kind = "sentences", format: str | None = None) -> exporting.Written:
@@ -128,6 +128,10 @@ class Project:
     ) -> Trace:
         """The run is stored."""
         return asking.final(self.ask_steps(question, settings, overrides))
+
+    def check(self, claim: str, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()) -> Trace:
+        """`ask`, for a statement. Its answer is one of `VERDICTS`."""
+        return self.ask(Question(claim, is_claim=True), settings, overrides)
 
     def ask_steps(
         self, question: str | Question, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()
@@ -144,9 +148,15 @@ class Project:
         return predicting.predict(self, questions, settings)
 
     def predict_file(
-        self, path: str | Path, output: str | Path, settings: Settings = _DEFAULTS, encoding: str = "utf-8"
+        self,
+        path: str | Path,
+        output: str | Path,
+        settings: Settings = _DEFAULTS,
+        encoding: str = "utf-8",
+        format: str = "jsonl",
     ) -> predicting.Predicted:
-        return predicting.predict_file(self, Path(path), Path(output), settings, encoding)
+        """`format` is the output's: "jsonl", or "hotpotqa" for that benchmark's own scorer."""
+        return predicting.predict_file(self, Path(path), Path(output), settings, encoding, format)
 
     def evaluate(self, questions: predicting.Questions, settings: Settings = _DEFAULTS) -> dict[str, float]:
         """Scores over the questions that come with answers."""

@@ -88,7 +88,9 @@ def test_what_is_not_kept_is_reported(in_project):
     ("arguments", "message"),
     [
         (["import", "facts.tsv", "missing.tsv"], "missing.tsv does not exist"),
-        (["import", "work"], "work is not a regular file"),
+        (["import", "work"], "work holds no .txt or .md files"),
+        (["predict", "work", "-o", "out.jsonl"], "work is not a regular file"),
+        (["predict", "facts.tsv", "-o", "out.json", "--format", "xml"], "Choose from: jsonl, hotpotqa"),
         (["import", "facts.tsv", "--format", "xml"], "'xml' is not a format"),
         (["import", "facts.tsv", "--encoding", "utf-9"], "'utf-9' is not a known encoding"),
         (["import", "facts.tsv", "--as", "documents"], "is not recognised as documents"),
@@ -131,6 +133,16 @@ def test_text_is_printed_literally(in_project, monkeypatch):
     monkeypatch.setattr(Project, "ask", lambda *_: trace)
     assert in_project("ask", "q").out == MARKUP + "\\x1b[2J  (1.00)\n"
     assert json.loads(in_project("ask", "q", "--json").out)["answers"][0]["text"] == MARKUP + "\x1b[2J"
+
+
+def test_a_claim_is_asked_as_one(in_project, monkeypatch):
+    asked = []
+    trace = Trace(1, Question("q"), RunInputs(), Sentence("q"))
+    monkeypatch.setattr(Project, "ask", lambda _, question, *rest: asked.append(question) or trace)
+    assert in_project("ask", "--claim", "Oslo is big.", "--json").status == 0
+    with Project.open("work") as project:
+        project.check("Oslo is big.")
+    assert asked == [Question("Oslo is big.", is_claim=True)] * 2
 
 
 def test_nothing_is_imported_into_the_demo_by_accident(hoplens):
@@ -188,6 +200,13 @@ def test_predict_answers_every_question_and_cites_a_given_context_alone(with_mod
     assert overlong["no_answer"]
     assert read["evidence"]
     assert {(cited["title"], cited["sentence"]) for cited in read["evidence"]} <= {("Ada", 0), ("Ada", 2)}
+
+
+def test_predict_writes_hotpotqas_file_for_contexts_with_empty_and_repeated_paragraphs(with_model):
+    context = [["Orm", []], ["Ada", [""]], ["Ada", ["Ada was born in London."]], ["Ada", ["Ada wrote notes."]]]
+    write_questions({"_id": "h", "question": "Where was Ada born?", "context": context})
+    assert with_model("predict", "questions.jsonl", "-o", "out.json", "--format", "hotpotqa").status == 0
+    assert json.loads(Path("out.json").read_text())["sp"] == {"h": [["Ada", 0]]}
 
 
 def test_eval_counts_a_question_that_cannot_run_as_wrong(with_model):

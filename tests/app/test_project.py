@@ -192,6 +192,15 @@ def test_a_run_knows_what_has_changed_since(project):
     assert project.changed_since(trace) == ["labels", "knowledge", "model"]
 
 
+def test_hotpotqas_prediction_file_holds_every_id_once(project, file, tmp_path):
+    output, questions = tmp_path / "out.json", '{"id": "bad", "question": ""}\n{"question": "Norway"}\n'
+    expected = {"answer": {"bad": "", "2": "Oslo"}, "sp": {"bad": [], "2": [["Atlas", 2]]}}
+    assert project.predict_file(file("q.jsonl", questions), output, format="hotpotqa") == (2, 1)
+    with pytest.raises(HoplensError, match="the id 'bad' is repeated"):
+        project.predict_file(file("q.jsonl", questions * 2), output, format="hotpotqa")
+    assert json.loads(output.read_text()) == expected
+
+
 def test_a_question_that_cannot_run_loses_no_other(project, file, tmp_path):
     questions = file("q.jsonl", '{"id": "bad", "question": ""}\n{"question": "Norway"}')
     assert project.predict_file(questions, tmp_path / "out.jsonl") == (2, 1)
