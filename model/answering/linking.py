@@ -10,6 +10,7 @@ from ...annotations import Sentence, Span, TokenRange, name_key
 from ...annotations.knowledge import bare_title
 from ...annotations.trace import Link
 from ..knowledge import Knowledge
+from .noun_chains import CLITICS
 
 MAX_NAME_TOKENS = 16
 MAX_LINKS = 5
@@ -169,7 +170,7 @@ def class_links(sentence: Sentence, knowledge: Knowledge) -> list[Link]:
 
 
 def support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) -> float:
-    """How much speaks for a name being meant: the tagger's spans, capitals, length and exact spelling."""
+    """How much speaks for a name being meant: the tagger's spans, capitals, length, exact spelling, an 's."""
     start, end = tokens
     tagged = max((_overlap(tokens, span.range) for span in sentence.entities), default=0.0)
     if any(span.label == "PER" and span.start == start and end < span.end for span in sentence.entities) and all(
@@ -183,7 +184,8 @@ def support(sentence: Sentence, tokens: TokenRange, entities: Sequence[str]) -> 
     if all(content) and any(start <= span.start and span.end <= end for span in sentence.entities):
         tagged = 1.0  # the tagger often stops at the capitals, as in "Polish zloty"
     spelt_exactly = sentence.text_of(tokens) in map(bare_title, entities)
-    return 0.05 + 0.9 * tagged + 0.5 * name_like + 0.25 * (end - start - 1) + 0.2 * spelt_exactly
+    owns = end - start > 1 and end < len(sentence.tokens) and sentence.text_of((end, end + 1)) in CLITICS
+    return 0.05 + 0.9 * tagged + 0.5 * name_like + 0.25 * (end - start - 1) + 0.2 * spelt_exactly + 0.4 * owns
 
 
 def _looks_like_a_name(sentence: Sentence, tokens: TokenRange) -> bool:

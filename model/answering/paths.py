@@ -15,6 +15,7 @@ from ..relation_names import name_words, reversed_hop
 from ..runtime.model import Model
 from .conditions import Condition, Start
 from .matcher import Matcher, PathMemory
+from .noun_chains import chained_nouns
 from .operators import Group
 from .retrieval import MAX_FACTS, TEXT_TRUST, Edge, Retriever
 from .term_matcher import TermMatcher
@@ -23,6 +24,7 @@ PLAUSIBLE = 0.08  # of the best path's probability
 HOPELESS = 0.001
 EMPTY = 0.2  # what a path keeps of its probability if it leaves nothing: people mostly ask for what exists
 ONLY_WAY = 0.2  # at least, for a start's only hop to a group that a condition can work on: "the oldest town in Marn"
+TOO_SOON = 0.05  # what the odds of ending keep, for each noun of a chain that the path has yet to reach
 LOOK_AHEAD = 2  # relations, the candidate's own included
 MAX_OPENED = 40  # paths whose members and onward hops one run fetches, forced ones aside
 
@@ -88,6 +90,7 @@ class PathTree:
             Path(link, matchers[link.mention], link.score, members=list(members), unmet=_besides(link, conditions))
             for link, members in starts
         ]
+        self._nouns = {mention: len(chained_nouns(question, mention)) for mention in matchers}
         self._opened = 0
 
     @property
@@ -113,9 +116,12 @@ class PathTree:
             path.avoidable |= {condition for conditions in offers.values() for condition in conditions}
         weights = hops | {step: _weight(step, path) for step in offers}
         scored, ends_here = path.matcher.score(path.memory, weights)
-        path.ending = path.probability * ends_here * _slack(path) * (1 if path.members else EMPTY)
+        given_up = ends_here * (1 - TOO_SOON ** self._nouns_left(path)) if may_go_on and hops else 0.0
+        scale = 1 / max(1 - given_up, 1e-9)  # the hops share what the ending gives up
+        path.ending = path.probability * (ends_here - given_up) * scale * _slack(path) * (1 if path.members else EMPTY)
         trusted = [hop for hop, trust in hops.items() if trust == 1]
         for hop, (probability, spread, memory) in zip(weights, scored, strict=True):
+            probability *= scale
             if path.parent is None and path.unmet and trusted == [hop] and hop.inverse:
                 probability = max(probability, ONLY_WAY)
             if may_go_on or hop.operator:
@@ -125,6 +131,11 @@ class PathTree:
                 self._meet(child, path, offers.get(hop, ()))
                 child.banned = child.id in self.banned
                 path.children.append(child)
+
+    def _nouns_left(self, path: Path) -> int:
+        """One hop may stand for two nouns, as *place of birth* does."""
+        spelt = sum("of" in name_words(hop.relation) for hop in path.hops)
+        return max(0, self._nouns[path.link.mention] - len(path.hops) - spelt)
 
     def _reach(self, path: Path, parent: Path) -> None:
         if path.condition and parent.group:
