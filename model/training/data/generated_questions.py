@@ -10,10 +10,18 @@ from ....annotations import Hop, Sentence
 from ....annotations.tokens import tokenized
 from ...network.encoder import Encoder
 from .inflection import inverted, participle, plural_noun, plural_verb
+from .noun_phrases import mistyped, noun_chain, without_articles
 from .path_questions import PathQuestion, find_mention
 from .schemas import Schema
 
 ASKING = ("What is {}", "What is {}", "What are {}", "Who is {}", "What's {}", "Name {}", "List {}", "Tell me {}", "{}")
+ASKING_HASTILY = (
+    "what is {}", "what is {}", "who is {}", "who is {}", "who was {}", "{}", "{}", "{}", "what is the name of {}",
+    "name of {}", "what is {} called", "{} is who", "{} is what", "whats {}", "find {}", "do you know {}",
+)  # fmt: skip
+# Shares of the walks: those that go forwards by nouns; and of their hops, those that repeat the last where they can.
+NOUN_WALKS, REPEATS = 0.35, 0.25
+CHAINED = 0.55  # of the questions that can be worded as a chain of nouns
 Step = tuple[Schema, bool]  # followed backwards if true
 
 
@@ -24,7 +32,8 @@ class Wording(NamedTuple):
     towards: str  # a verb whose subject is that entity
     away: str  # a verb whose subject is the known entity
     noun: str  # for the relation's tail
-    inverse: bool
+    inverse: bool  # whether the hop leads away from what `noun` names
+    question: str = ""  # a whole one, with a place for the known entity
 
 
 class QuestionGenerator:
@@ -39,13 +48,29 @@ class QuestionGenerator:
     def question(self) -> PathQuestion | None:
         """None when the entity's name does not survive tokenising."""
         topic = self.pick(self.entities)
-        steps = self.walk(self.chance.choices((1, 2, 3), (30, 46, 24))[0])
+        steps = self.walk(self.chance.choices((1, 2, 3), (26, 47, 27))[0])
         worded = [self.words(*step) for step in steps]
         phrase, possessive = self.named(topic, steps[0]), self.chance.random() < 0.2
-        for words in worded[:-1]:
-            phrase = self.describe(words, phrase, possessive)
+        if all(words.noun and not words.inverse for words in worded[:-1] or worded) and self.chance.random() < CHAINED:
+            text = self.ask_by_chain(worded, phrase)
+        else:
+            for words in worded[:-1]:
+                phrase = self.describe(words, phrase, possessive)
+            text = self.ask(worded[-1], phrase, possessive)
+        if self.chance.random() < 0.06:
+            text = without_articles(text, topic)
+        if self.chance.random() < 0.03:
+            text = mistyped(text, topic, self.chance)
         path = [Hop(schema.key, inverse) for schema, inverse in steps]
-        return self.finished(self.ask(worded[-1], phrase, possessive), topic, path, [words.kind for words in worded])
+        return self.finished(text, topic, path, [words.kind for words in worded])
+
+    def ask_by_chain(self, worded: Sequence[Wording], topic: str) -> str:
+        """The last hop is one more noun of the chain, or is asked about it."""
+        *leading, last = worded
+        nouns = [words.noun for words in leading]
+        if last.noun and not last.inverse and self.chance.random() < (0.5 if last.question else 0.7):
+            return self.pick(ASKING_HASTILY).format(noun_chain(topic, [*nouns, last.noun], self.chance))
+        return self.ask(last, noun_chain(topic, nouns, self.chance), possessive=True)
 
     def finished(
         self, text: str, topic: str, path: Sequence[Hop], kinds: Sequence[str], others: Sequence[str] = (),
@@ -63,12 +88,29 @@ class QuestionGenerator:
 
     def walk(self, length: int, typed: bool = False) -> list[Step]:
         schemas = self.typed if typed or self.chance.random() < 0.7 else self.untyped
+        if not typed and self.chance.random() < NOUN_WALKS:
+            return self.noun_walk(length, schemas)
         steps = [(self.pick(schemas), self.chance.random() < (0.65 if typed else 0.4))]
         while len(steps) < length:
             last, inverse = steps[-1]
             repeat = self.pick([(last, not inverse), (last, inverse)][: 1 + (last.head_kinds[0] in last.tail_kinds)])
             steps.append(self.pick(self.leaving(reached(steps[-1]), schemas)) if self.chance.random() < 0.9 else repeat)
         return steps
+
+    def noun_walk(self, length: int, schemas: list[Schema]) -> list[Step]:
+        """It keeps to kinds that have relations of their own, so that only the wording tells when the walk is over."""
+        named = [schema for schema in schemas if schema.nouns]
+        if not named:
+            return [(self.pick(schemas), False) for _ in range(length)]
+        heads = {kind for schema in named for kind in schema.head_kinds}
+        walk: list[Schema] = []
+        while len(walk) < length:
+            options = [schema for schema in named if not walk or walk[-1].tail_kinds[0] in schema.head_kinds]
+            if len(walk) < length - 1:
+                options = [schema for schema in options if schema.tail_kinds[0] in heads]
+            repeats = walk and walk[-1].tail_kinds[0] in walk[-1].head_kinds and self.chance.random() < REPEATS
+            walk.append(walk[-1] if repeats else self.pick(options or named))
+        return [(schema, False) for schema in walk]
 
     def leaving(self, kinds: Sequence[str], schemas: list[Schema]) -> list[Step]:
         forward = [(schema, False) for schema in schemas if kinds[0] in schema.head_kinds]
@@ -77,7 +119,7 @@ class QuestionGenerator:
 
     def describe(self, words: Wording, known: str, possessive: bool = False) -> str:
         """A noun phrase for what the hop reaches from `known`."""
-        kind, towards, away, noun, inverse = words
+        kind, towards, away, noun, inverse, _ = words
         that = self.pick(("that", "that", "which", "who" if kind.startswith("person") else "that"))
         forms = []
         if noun and inverse:
@@ -100,7 +142,9 @@ class QuestionGenerator:
         return self.pick(forms)
 
     def ask(self, words: Wording, known: str, possessive: bool = False) -> str:
-        kind, towards, away, noun, inverse = words
+        kind, towards, away, noun, inverse, question = words
+        if question and self.chance.random() < 0.4:
+            return question.format(known)
         which = self.pick(("which", "what"))
         asked = "who" if kind.startswith("person") else f"{which} {kind}"
         forms = 4 * [self.pick(ASKING).format(self.describe(words, known, possessive))]
@@ -116,9 +160,11 @@ class QuestionGenerator:
         if noun and inverse:
             forms += [f"{asked} has the {noun} {known}", f"{asked} has {known} as its {noun}"]
             forms += [f"{known} is the {noun} of {asked}", f"{asked} uses {known} as its {noun}"]
+            forms += [f"whose {noun} is {known}", f"{asked} is {known} the {noun} of"]
         elif noun:
             verb = self.pick(("have", "have", "use"))
             forms += [f"{which} {noun} does {known} {verb}"]
+            forms += [f"{which} {noun} is {known}"] * (asked != "who")
             forms += [f"{which} {noun} is used in {known}", f"what is the {noun} used in {known}"] * (verb == "use")
         return self.pick(forms)
 
@@ -127,11 +173,14 @@ class QuestionGenerator:
         kind, towards, away, noun = (
             self.pick(words or [""]) for words in (reached((schema, inverse)), towards, away, schema.nouns)
         )
+        question = "" if inverse else self.pick(schema.questions or [""])
+        if inverse and schema.head_nouns and self.chance.random() < 0.4:
+            noun, inverse = self.pick(schema.head_nouns), False
         if self.chance.random() < 0.12:
             noun = self.pick(self.akin(noun) or [noun])
         if self.chance.random() < plural_share:
             kind, towards, noun = plural_noun(kind), plural_verb(towards), noun if inverse else plural_noun(noun)
-        return Wording(kind, towards, away, noun, inverse)
+        return Wording(kind, towards, away, noun, inverse, question)
 
 
 def akin_words(encoder: Encoder, word: str) -> list[str]:

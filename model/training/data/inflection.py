@@ -3,6 +3,15 @@
 import re
 
 IRREGULAR_VERBS = {"is": "are", "was": "were", "has": "have", "goes": "go", "does": "do"}
+IRREGULAR_PASTS = {
+    "wrote": "write", "made": "make", "won": "win", "went": "go", "came": "come", "took": "take", "gave": "give",
+    "bought": "buy", "built": "build", "taught": "teach", "fought": "fight", "led": "lead", "held": "hold",
+    "found": "find", "drew": "draw", "flew": "fly", "paid": "pay", "lost": "lose", "fell": "fall", "got": "get",
+    "had": "have", "shot": "shoot", "stood": "stand", "struck": "strike", "broke": "break", "ran": "run", "sat": "sit",
+    "grew": "grow", "fled": "flee", "sent": "send", "lent": "lend", "spoke": "speak", "brought": "bring",
+    "died": "die", "agreed": "agree", "refereed": "referee", "swore": "swear", "spun": "spin",
+    "created": "create", "authored": "author", "majored": "major", "mentored": "mentor", "ruined": "ruin",
+}  # fmt: skip
 IRREGULAR_DEGREES = {
     "good": ("better", "best"), "bad": ("worse", "worst"), "far": ("farther", "farthest"),
     "well paid": ("better paid", "best paid"), "highly rated": ("higher rated", "highest rated"),
@@ -25,6 +34,18 @@ def plural_verb(verb: str) -> str:
     return f"{IRREGULAR_VERBS.get(first, regular)} {rest}".rstrip()
 
 
+def infinitive(verb: str) -> str:
+    """As it stands after "did" or "does"."""
+    first, _, rest = verb.partition(" ")
+    if first in IRREGULAR_PASTS or not first.endswith("ed"):
+        return f"{IRREGULAR_PASTS.get(first) or plural_verb(first)} {rest}".rstrip()
+    stem = re.sub(r"([bgmnprt])\1$", r"\1", re.sub("i$", "y", first[:-2]))
+    had_e = stem == first[:-2] and re.search(
+        r"([cuvz]|[^s]s|[nr]g|[bcp]l|[^aeo](at|[aiou]r|in|il|ul|[ou]t|[aei]d))$", stem
+    )
+    return f"{stem}{'e' * bool(had_e)} {rest}".rstrip()
+
+
 def participle(verb: str) -> str:
     """As in "films *made by*" and "firms *supplying*". A past tense has none."""
     first, _, rest = verb.partition(" ")
@@ -34,11 +55,11 @@ def participle(verb: str) -> str:
 
 
 def inverted(verb: str, subject: str) -> str:
-    """Question order. A past tense keeps its form."""
+    """Question order."""
     first, _, rest = verb.partition(" ")
     if first in ("is", "was"):
         return f"{first} {subject} {rest}".rstrip()
-    return f"{'does' if first.endswith('s') else 'did'} {subject} {plural_verb(first)} {rest}".rstrip()
+    return f"{'does' if first.endswith('s') else 'did'} {subject} {infinitive(verb)}"
 
 
 def negated(verb: str, negation: str) -> str:
@@ -48,7 +69,7 @@ def negated(verb: str, negation: str) -> str:
         return f"{first}{negation} {rest}".rstrip()
     if negation == " never":
         return f"never {verb}"
-    return f"{'does' if first.endswith('s') else 'did'}{negation} {plural_verb(verb)}"
+    return f"{'does' if first.endswith('s') else 'did'}{negation} {infinitive(verb)}"
 
 
 def degrees(adjective: str) -> tuple[str, str]:

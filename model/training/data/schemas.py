@@ -27,6 +27,8 @@ class Schema(NamedTuple):
     nouns: Sequence[str]
     head_verbs: Sequence[str]
     tail_verbs: Sequence[str]
+    head_nouns: Sequence[str] = ()  # what the head is to the tail: a teacher's "pupil"
+    questions: Sequence[str] = ()  # whole ones, in which no one word names the relation: "what does {} do"
 
     @property
     def key(self) -> str:
@@ -35,7 +37,7 @@ class Schema(NamedTuple):
     @property
     def spellings(self) -> list[Hop]:
         verbs = [Hop(verb.removeprefix("was ").removeprefix("is ")) for verb in self.head_verbs[:1]]
-        plain = [Hop(name) for name in (*self.names, *self.names, *self.nouns[:2])]
+        plain = [Hop(name) for name in (*self.names, *self.names, *self.nouns[:4])]
         plain += [Hop(kind) for kind in self.tail_kinds[:2] if "person" not in self.tail_kinds]  # as columns are named
         return plain + verbs + [Hop(verb, True) for verb in self.tail_verbs[:1]]
 
@@ -84,7 +86,8 @@ def schemas_from_names(names: Sequence[str]) -> Iterator[Schema]:
 
 def _rows(name: str) -> list[list[list[str]]]:
     with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
-        return [[cell.split(";") if cell else [] for cell in row] for row in list(csv.reader(file, delimiter="\t"))[1:]]
+        header, *rows = csv.reader(file, delimiter="\t")
+    return [[cell.split(";") if cell else [] for cell in (*row, *[""] * (len(header) - len(row)))] for row in rows]
 
 
 class Vocabulary(NamedTuple):
