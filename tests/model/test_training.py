@@ -40,9 +40,15 @@ FILES = {
     "re-docred/dev_revised.json.gz": [
         {"sents": [["Avel", "in", "Marn"]], "vertexSet": MENTIONS, "labels": [{"h": 0, "t": 1, "r": "P17"}]}
     ],
+    "re-docred/test_revised.json.gz": [],
+    "fewrel/val_wiki.json.gz": {
+        "P26": [{"tokens": ["Sol", "wed", "Imre"], "h": ["", "", [[0]]], "t": ["", "", [[2]]]}]
+    },
     "wikigold/wikigold.conll.txt.gz": "Port I-LOC\nAvel I-LOC\nsleeps O\n",
     **{
-        f"crossner/{name}-train.txt": "Sol\tB-writer\nleft\tO\n" for name in ("ai", "literature", "politics", "science")
+        f"crossner/{name}-{part}": "Sol\tB-writer\nleft\tO\n"
+        for name in ("ai", "literature", "politics", "science")
+        for part in ("train.txt", "dev.txt.gz")
     },
     "mintaka/mintaka_dev.json.gz": 401
     * [{"question": "Where is Avel?", "questionEntity": [{"entityType": "entity", "span": [9, 13]}]}],

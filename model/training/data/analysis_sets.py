@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ....annotations import Sentence
+from ....annotations import Question, Sentence
 from ....annotations.formats import read_questions, read_sentences
 from ....annotations.labels import GENERIC_RELATIONS
 from ....annotations.tokens import tokenized
@@ -17,17 +18,25 @@ from ..recipe import Teachers
 from . import entity_sets
 from .bracketed_trees import bracketed_trees
 from .derived_relations import derive_generic_relations
+from .files import json_value
 from .labelled_sentences import LabelledSentence, is_question, with_question_word
+from .marked_pairs import fewrel
+from .name_swaps import NamesByLabel, swappable_names, with_names_swapped
 from .teachers import hub_entities, spacy_syntax, taught
+
+Item = TypeVar("Item")
 
 MAX_SENTENCE_WORDS = 70
 MAX_QUESTION_WORDS = 20
 TAUGHT_QUESTIONS = 1500
+MAX_LONGER_QUESTION_WORDS = 26  # of as many again, which only the entity teacher labels
+VARIED = 0.65  # the share of sentences that are shown with other names
 ATIS_SENTENCES = 1200  # of one narrow domain
 MINTAKA_HELD_BACK = 400
 CROSSNER_DOMAINS = ("ai", "literature", "politics", "science")  # music stays unseen, to measure learning from it
 # Of the sets that have no training part to spare, every n-th document is for validation.
 UNIVERSAL_NER_STRIDE, DOCRED_STRIDE, MASC_STRIDE = 4, 12, 12
+MINTAKA_STRIDE = 10
 
 
 class AnalysisSets:
@@ -59,19 +68,30 @@ class AnalysisSets:
         examples = list(entity_sets.column_entities(self.data / "wikigold/wikigold.conll.txt.gz"))
         for domain in CROSSNER_DOMAINS:
             examples += entity_sets.column_entities(self.data / f"crossner/{domain}-train.txt")
+            examples += entity_sets.column_entities(self.data / f"crossner/{domain}-dev.txt.gz")
+        examples += [e._replace(relation_labels=()) for e in self._docred_sentences if len(e.sentence.entities) < 2]
         web = _split(entity_sets.universal_ner(self._universal_ner("dev")), UNIVERSAL_NER_STRIDE)[0]
         examples += 4 * [example for document in web for example in document]
-        examples += 3 * self._mintaka[:-MINTAKA_HELD_BACK]
+        asked = _split(self._mintaka[:-MINTAKA_HELD_BACK], MINTAKA_STRIDE)[0]
+        examples += 4 * list(map(entity_sets.with_tidy_mentions, asked))
         if self.teachers.entities:
-            for question in taught(hub_entities, self.teachers.entities, self._asked, self.taught_labels):
-                example = LabelledSentence(with_question_word(question))
-                examples.append(entity_sets.with_taught_names(example, question.entities))
+            for questions in filter(None, (self._asked, self._asked_besides)):
+                for question in taught(hub_entities, self.teachers.entities, questions, self.taught_labels):
+                    example = LabelledSentence(with_question_word(question))
+                    examples.append(entity_sets.with_taught_names(example, question.entities))
         return _short(examples)
 
     @cached_property
     def relations(self) -> list[LabelledSentence]:
-        documents = _split(self._docred("dev"), DOCRED_STRIDE)[0]
-        return _short([example for document in documents for example in document if len(example.sentence.entities) > 1])
+        """Both sets are from Wikipedia, so FewRel loses the sentences that Re-DocRED has, its test part's above all."""
+        files = (json_value(self.data / f"re-docred/{part}_revised.json.gz") for part in ("dev", "test"))
+        left_out = (words for documents in files for document in documents for words in document["sents"])
+        examples = [example for example in self._docred_sentences if len(example.sentence.entities) > 1]
+        return _short([*examples, *fewrel(self.data / "fewrel/val_wiki.json.gz", left_out)])
+
+    def varied(self, example: LabelledSentence, chance: random.Random) -> LabelledSentence:
+        """The example as one batch shows it: often with other names."""
+        return with_names_swapped(example, self._names, chance) if chance.random() < VARIED else example
 
     def validation(self) -> GoldSets:
         web = _split(entity_sets.universal_ner(self._universal_ner("dev")), UNIVERSAL_NER_STRIDE)[1]
@@ -80,7 +100,7 @@ class AnalysisSets:
             [sentence for file in _split(self._masc, MASC_STRIDE)[1] for sentence in file],
             [example.sentence for document in web for example in document],
             [_sentences(document) for document in _split(self._docred("dev"), DOCRED_STRIDE)[1]],
-            [],
+            _sentences(_split(self._mintaka[:-MINTAKA_HELD_BACK], MINTAKA_STRIDE)[1]),
         )
 
     def test(self) -> GoldSets:
@@ -115,6 +135,17 @@ class AnalysisSets:
         return entity_sets.docred(self.data / f"re-docred/{part}_revised.json.gz", self._nationalities)
 
     @cached_property
+    def _docred_sentences(self) -> list[LabelledSentence]:
+        return [example for document in _split(self._docred("dev"), DOCRED_STRIDE)[0] for example in document]
+
+    @cached_property
+    def _names(self) -> NamesByLabel:
+        """Wikipedia's titles give questions far more names than the labelled sets hold."""
+        titles = {document.title for question in self._text_questions for document in question.context}
+        examples = [*self.entities, *self.relations]
+        return swappable_names(examples, self._nationalities, entity_sets.names_in_titles(titles))
+
+    @cached_property
     def _nationalities(self) -> set[str]:
         """The names that WikiGold and CrossNER take for MISC more often than for a place."""
         paths = [self.data / "wikigold/wikigold.conll.txt.gz"]
@@ -138,11 +169,26 @@ class AnalysisSets:
     @cached_property
     def _asked(self) -> list[Sentence]:
         """Unlabelled questions, for the teachers."""
-        questions = (tokenized(Sentence(q.text)) for q in read_questions(self.data / "hotpotqa/train.jsonl.gz"))
-        return [question for question in questions if len(question.tokens) <= MAX_QUESTION_WORDS][:TAUGHT_QUESTIONS]
+        return [question for question in self._unlabelled if len(question.tokens) <= MAX_QUESTION_WORDS][
+            :TAUGHT_QUESTIONS
+        ]
+
+    @cached_property
+    def _asked_besides(self) -> list[Sentence]:
+        taken = {question.text for question in self._asked}
+        rest = [q for q in self._unlabelled if q.text not in taken and len(q.tokens) <= MAX_LONGER_QUESTION_WORDS]
+        return rest[:TAUGHT_QUESTIONS]
+
+    @cached_property
+    def _unlabelled(self) -> list[Sentence]:
+        return [tokenized(Sentence(question.text)) for question in self._text_questions]
+
+    @cached_property
+    def _text_questions(self) -> list[Question]:
+        return list(read_questions(self.data / "hotpotqa/train.jsonl.gz"))
 
 
-def _split(documents: Sequence[list], stride: int) -> tuple[list[list], list[list]]:
+def _split(documents: Sequence[Item], stride: int) -> tuple[list[Item], list[Item]]:
     return [d for number, d in enumerate(documents, 1) if number % stride], list(documents[stride - 1 :: stride])
 
 

@@ -1,7 +1,7 @@
 """Public sets with entities, brought to the default labels."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ CROSSNER_TYPES = {
 GUM_TYPES = {"person": "PER", "place": "LOC", "organization": "ORG", "time": "TIME"}
 SURE_ENOUGH = 0.9  # of a teacher's span
 _GUM_BRACKET = re.compile(r"\((?P<opens>\d+)-(?P<kind>\w+)[^()]*(?P<alone>\))?|(?P<closes>\d+)\)")
+_SMALL_WORDS = frozenset(("a", "an", "and", "at", "de", "for", "from", "in", "of", "on", "the", "to", "van", "with"))
 _ADDRESS = re.compile(r"@|://|^www\.")
 
 
@@ -147,6 +148,27 @@ def mintaka(path: Path) -> Iterator[LabelledSentence]:
         sentence = tokenized(Sentence(record["question"]))
         entities = [entity for entity in record["questionEntity"] if entity["entityType"] == "entity"]
         yield with_mentions(sentence, [tokens for e in entities if (tokens := tokens_within(sentence, *e["span"]))])
+
+
+def with_tidy_mentions(example: LabelledSentence) -> LabelledSentence:
+    """Now and then, Mintaka's mentions take in the comma or the 's after them."""
+    words = example.sentence.words
+    entities = tuple(
+        replace(span, end=span.end - 1)
+        if span.end - span.start > 1 and words[span.end - 1] in (",", "?", "'s")
+        else span
+        for span in example.sentence.entities
+    )
+    return example._replace(sentence=replace(example.sentence, entities=entities))
+
+
+def names_in_titles(titles: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Of Wikipedia's titles, those that are names, as words. "Space opera" and "List of Roman emperors" are none."""
+    for title in titles:
+        words = title.partition(" (")[0].split()
+        is_name = all(word.isalnum() and (not word.islower() or word in _SMALL_WORDS) for word in words)
+        if words and is_name and words[0] != "List":
+            yield tuple(words)
 
 
 def _with_entities(sentence: Sentence, entities: Sequence[Span]) -> Sentence:
