@@ -7,6 +7,7 @@ from .sentence import LAYERS, Layer, Record
 
 Sources = Literal["kb", "text", "both"]
 Ranking = Literal["learned", "terms"]
+Reader = Literal["hub", "own"]
 
 
 class Settings(Record, frozen=True, omit_defaults=False):
@@ -25,9 +26,11 @@ class Settings(Record, frozen=True, omit_defaults=False):
     layers: tuple[Layer, ...] = LAYERS  # of the analysis, those that the run may use
     ranking: Ranking = "learned"  # of facts and sentences
     half_the_facts: bool = False  # hides the other half, as the paper does to see what text adds
+    reader: Reader = "hub"  # of the chain: the pretrained one, or the model's own answer layer
 
     def __post_init__(self) -> None:
         chosen = [("sources", self.sources, Sources), ("ranking", self.ranking, Ranking)]
+        chosen.append(("reader", self.reader, Reader))
         for name, value, kind in chosen + [("a layer", layer, Layer) for layer in self.layers]:
             if value not in get_args(kind):
                 raise HoplensError(f"{name} is {value!r}. Choose from {', '.join(get_args(kind))}.")

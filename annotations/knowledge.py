@@ -11,6 +11,7 @@ from .sentence import Record
 ALIAS = "alias"
 LABEL = "rdfs:label"
 NAMING = (ALIAS, LABEL)  # the relations that name their head, and link it to nothing
+NEAR = 3  # sentences to either side of one that is found, which are read with it
 Operator = Literal[
     "", "with", "without", "except", "count", "largest", "smallest", "latest", "earliest", "most", "fewest",
     "above", "below", "at least", "at most", "after", "before", "between", "equal",

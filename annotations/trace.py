@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .inputs import RunInputs
+from .inputs import Reader, RunInputs
 from .knowledge import DocumentSentence, Fact, Hop
 from .question import Question
 from .sentence import Record, Sentence, TokenRange
@@ -13,7 +13,10 @@ Queue = Literal["object", "relation", "syntax"]
 Lane = Literal["entity", "noun", "verb", "question word", "adjective", "comparative", "superlative"]
 Verdict = Literal["chosen", "forced", "banned", "skipped", "outranked", "too little gain"]
 StopReason = Literal["nothing linked", "low gain", "queue full", "no candidates"]
-AnswerType = Literal["span", "entity", "yes", "no"]
+# A choice is one of the question's own options. For a claim, yes, no and none stand for the three verdicts.
+AnswerType = Literal["span", "entity", "yes", "no", "choice", "none"]
+# How a document was found: with the question, on a path, by a name, or by shared words.
+Way = Literal["given", "path", "name", "words"]
 
 
 class Link(Record, frozen=True):
@@ -111,6 +114,18 @@ class Proposal(Record, frozen=True):
     link: float = 0.0  # the QA link's log-odds for it, against the best
 
 
+class Passage(Record, frozen=True):
+    """A document of which some was read."""
+
+    document: int
+    title: str
+    hop: int
+    way: Way
+    source: DocumentSentence | None = None  # what led to it, where the question did not
+    sentences: int = 0
+    probability: float = 0.0  # of its likeliest sentence being evidence, at the screening
+
+
 class Pick(Record, frozen=True):
     """One step of the evidence chain."""
 
@@ -143,6 +158,9 @@ class Trace(Record, frozen=True):
     answers: tuple[Answer, ...] = ()
     no_answer: str | None = None  # why there is none
     operator_inputs: tuple[Evidence, ...] = ()  # in place of a chain, where an operator gave the answer
+    passages: tuple[Passage, ...] = ()  # the pool's sentences are the likeliest of these
+    reader: Reader | None = None  # what read the chain, if anything did
+    is_claim: bool = False  # given as one, or worded as one
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -12,6 +12,7 @@ import typer
 
 from ..annotations import HoplensError, Question, Settings, Sources
 from ..annotations.formats import Kind, read_questions
+from ..annotations.inputs import Reader
 from ..annotations.sentence import LAYERS
 from .project_file import is_project
 from .startup import keep_torch_out_of_spacy
@@ -34,6 +35,7 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.
 Format = Annotated[str | None, typer.Option(metavar="F", help="Only needed where the file does not tell.")]
 Encoding = Annotated[str, typer.Option(metavar="NAME", help="Of the input, such as cp1252 or utf-16.")]
 Encoder = Annotated[str | None, typer.Option(metavar="NAME", help="A Hugging Face encoder, or a folder with one.")]
+ReaderOption = Annotated[Reader, typer.Option(help="Read text with the pretrained reader, or with the model's own.")]
 SourcesOption = Annotated[Sources, typer.Option(help="Answer from facts, from documents or from both.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -114,6 +116,7 @@ def ask(
     question: str,
     as_json: AsJson = False,
     sources: SourcesOption = "both",
+    reader: ReaderOption = "hub",
     is_claim: Annotated[bool, typer.Option("--claim", help="Check a statement, and answer with a verdict.")] = False,
 ) -> None:
     """Answer a question, with its evidence and the steps taken."""
@@ -121,7 +124,7 @@ def ask(
 
     if question.encode(errors="replace").decode() != question:
         raise HoplensError("The question holds bytes that are not text. Set the terminal's encoding to UTF-8.")
-    trace = _project_with_model(context).ask(Question(question, is_claim=is_claim), Settings(sources=sources))
+    trace = _project_with_model(context).ask(Question(question, is_claim=is_claim), Settings(sources, reader=reader))
     if as_json:
         show_json(prediction(trace))
     else:
@@ -135,11 +138,14 @@ def predict(
     questions: Path,
     output: Output,
     sources: SourcesOption = "both",
+    reader: ReaderOption = "hub",
     encoding: Encoding = "utf-8",
     format: Annotated[str, typer.Option(metavar="F", help="Of the output: jsonl or hotpotqa.")] = "jsonl",
 ) -> None:
     """Answer a file of questions, as JSON lines or as HotpotQA's prediction file."""
-    done = _project_with_model(context).predict_file(questions, output, Settings(sources=sources), encoding, format)
+    done = _project_with_model(context).predict_file(
+        questions, output, Settings(sources, reader=reader), encoding, format
+    )
     reasons = ' (see "no_answer")' if format == "jsonl" else ""
     unanswered = f", {done.unanswered:,} without an answer{reasons}" if done.unanswered else ""
     tell(f"{output}: {done.questions:,} predictions written{unanswered}.")
@@ -151,6 +157,7 @@ def evaluate(
     questions: Path,
     as_json: AsJson = False,
     sources: SourcesOption = "both",
+    reader: ReaderOption = "hub",
     encoding: Encoding = "utf-8",
     table: Annotated[bool, typer.Option("--table", help="Add the paper's Table 1: KB, text, half KB.")] = False,
     ablations: Annotated[bool, typer.Option("--ablations", help="Add scores with parts left out.")] = False,
@@ -159,7 +166,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the answers to a file of questions."""
-    given, settings = list(read_questions(questions, encoding=encoding)), Settings(sources=sources)
+    given, settings = list(read_questions(questions, encoding=encoding)), Settings(sources, reader=reader)
     project = _project_of_files(context, knowledge, encoding) if knowledge else _project_with_model(context)
     scores, tables = project.evaluate(given, settings), {}
     if table:

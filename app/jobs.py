@@ -1,11 +1,16 @@
 """Long work, with its progress on standard error."""
 
+import os
 import sys
-from collections.abc import Generator, Iterable
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
+THREADS = 1 + min(os.cpu_count() or 1, 8)  # one to spare, for while another waits on the interpreter
 
 
 @contextmanager
@@ -20,3 +25,17 @@ def job(description: str, items: Iterable[Item], total: int | None = None) -> Ge
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         yield progress.track(items, total, description=description)
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """In order, and only a few ahead of the one who takes them."""
+    coming: deque[Future[Result]] = deque()
+    threads = ThreadPoolExecutor(THREADS)
+    try:
+        for item in items:
+            coming.append(threads.submit(work, item))
+            if len(coming) > 2 * THREADS:
+                yield coming.popleft().result()
+        yield from (future.result() for future in coming)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

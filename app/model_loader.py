@@ -36,7 +36,14 @@ class ModelLoader:
                     weights = self.adapted_weights()
                 elif adaptations:
                     self._report("The model has changed since `hoplens adapt`. Run that again, or with --undo.")
-                self._model = load_model(weights=weights, encoder=self.encoder(), report=self._report)
+                own = self._file.reader_weights
+                self._model = load_model(
+                    weights=weights,
+                    encoder=self.encoder(),
+                    report=self._report,
+                    reader_weights=self._folder / Path(own).expanduser() if own else None,
+                    reader=self._source("HOPLENS_READER", self._file.reader),
+                )
             model = self._model
         self._require_language(model.language)
         return model
@@ -82,9 +89,10 @@ class ModelLoader:
         print(activity, file=sys.stderr)
 
     def encoder(self) -> str | None:
-        if from_environment := os.environ.get("HOPLENS_ENCODER"):
-            return from_environment
-        return self._file.encoder and self._folder_or_name(self._file.encoder)
+        return self._source("HOPLENS_ENCODER", self._file.encoder)
+
+    def _source(self, variable: str, named: str | None) -> str | None:
+        return os.environ.get(variable) or (named and self._folder_or_name(named))
 
     def _folder_or_name(self, name: str) -> str:
         local = self._folder / Path(name).expanduser()

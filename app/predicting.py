@@ -12,7 +12,7 @@ from ..annotations.formats import hotpotqa_predictions, json_lines, read_questio
 from ..annotations.trace import TRACE_FORMAT
 from .asking import current_inputs, final, run_steps
 from .exporting import refuse_to_overwrite
-from .jobs import job
+from .jobs import in_threads, job
 
 if TYPE_CHECKING:
     from .project import Project
@@ -29,12 +29,17 @@ class Predicted(NamedTuple):
 def predict(project: "Project", questions: Questions, settings: Settings) -> Iterator[Trace]:
     given = numbered(questions)
     inputs = current_inputs(project, settings)  # a model that cannot load fails here, and not once for each question
-    with job("Answering", given) as pending:
-        for question in pending:
-            try:
-                yield final(run_steps(project, question, inputs))
-            except HoplensError as error:
-                yield Trace(TRACE_FORMAT, question, inputs, Sentence(question.text), no_answer=str(error))
+
+    def answer(question: Question) -> Trace:
+        try:
+            return final(run_steps(project, question, inputs))
+        except HoplensError as error:
+            return Trace(TRACE_FORMAT, question, inputs, Sentence(question.text), no_answer=str(error))
+
+    # Reading is the encoder's work, which threads can share. Following facts is the interpreter's, which they cannot.
+    reads = any(q.context for q in given) or (settings.sources != "kb" and project.knowledge.has_documents())
+    with job("Answering", in_threads(answer, given) if reads else map(answer, given), len(given)) as traces:
+        yield from traces
 
 
 def predict_file(

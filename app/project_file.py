@@ -20,6 +20,8 @@ class ProjectFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     annotator: Name = "me"  # whose corrections are made and used
     encoder: Name | None = None  # a Hugging Face name or a folder
     weights: Name | None = None
+    reader: Name | None = None  # like `encoder`, for the hub reader
+    reader_weights: Name | None = None
     spacy: Name | None = None  # a spaCy pipeline that suggests labels in place of the model
 
 

@@ -16,6 +16,7 @@ _EVIDENCE_SHOWN = 10
 _HEADINGS = {
     "p_at_1": "P@1", "answer_set_f1": "Set F1", "answer_recall": "Recall", "subgraph_entities": "Entities",
     "answer_f1": "Answer F1", "support_f1": "Support F1", "joint_f1": "Joint F1",
+    "label_accuracy": "Verdicts", "evidence_f1": "Evidence F1",
 }  # fmt: skip
 
 
@@ -71,6 +72,9 @@ def trace_lines(trace: Trace) -> Iterator[str]:
             yield f"  {number}. {_reached(node)}" + (f"  (gain {gains[node.id]:.2f})" if node.id in gains else "")
     if trace.stop_reason:
         yield f"Stopped: {trace.stop_reason}."
+    if trace.passages:
+        sentences = sum(passage.sentences for passage in trace.passages)
+        yield f"Read {sentences:,} sentences of {len(trace.passages):,} documents."
 
 
 def _reached(node: Node) -> str:

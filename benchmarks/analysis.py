@@ -80,7 +80,7 @@ def similarity(options: argparse.Namespace) -> Iterator[Figure]:
     """Of a HotpotQA question's two best-ranked sentences, the share that is evidence."""
     model, shares = load_model(options.weights), []
     for question in list(read_questions(options.data / "hotpotqa/test.jsonl.gz"))[:: 4 * options.every]:
-        sentences = [item.evidence.sentence for item in context_pool(question)]
+        sentences = [item.evidence.sentence for item in context_pool(question.context)]
         cited = {(reference.title, reference.sentence) for reference in question.evidence_sentences}
         right = np.array([(sentence.title, sentence.position) in cited for sentence in sentences])
         shares.append(right[np.argsort(-sentence_scores(model, question.text, sentences), 0)[:2]].mean(0))

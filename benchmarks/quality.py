@@ -24,7 +24,8 @@ TARGETS = {
     **{f"MetaQA p_at_1 {hop}": target for hop, target in zip(HOPS, (95, 97, 95), strict=True)},
     **{f"MetaQA text p_at_1 {hop}": target for hop, target in zip(HOPS, (40, 30, 25), strict=True)},
     "MetaQA half KB + text p_at_1": 70, "CWQ p_at_1": 50, "CWQ p_at_1 no overlap": 40, "Countries p_at_1": 80,
-    "PathQuestion p_at_1": 60, "HotpotQA support_f1": 65,
+    "PathQuestion p_at_1": 60, "HotpotQA answer_f1": 63, "HotpotQA support_f1": 79, "HotpotQA joint_f1": 52,
+    "HotpotQA pooled support_f1": 65, "2Wiki support_f1": 75, "FEVER evidence_f1": 75, "FEVER label_accuracy": 65,
 }  # fmt: skip
 PEERS = {
     "HotpotQA answer_f1": "rerank and read 38.6, as recorded",
@@ -88,6 +89,24 @@ class Sets:
 
     def hotpotqa(self) -> Iterator[Figure]:
         yield from _figures("HotpotQA", self._scores(self._questions("hotpotqa/test.jsonl.gz"), BOTH))
+
+    def hotpotqa_own(self) -> Iterator[Figure]:
+        scores = self._scores(self._questions("hotpotqa/test.jsonl.gz"), Settings(reader="own"))
+        yield from _figures("HotpotQA, own answer layer:", scores)
+
+    def hotpotqa_pooled(self) -> Iterator[Figure]:
+        """All the test paragraphs are the project's documents, and no question has any of its own."""
+        contexts = (question.context for question in read_questions(self.data / "hotpotqa/test.jsonl.gz"))
+        self.project.knowledge.add_documents(document for context in contexts for document in context)
+        questions = [replace(question, context=()) for question in self._questions("hotpotqa/test.jsonl.gz")]
+        yield from _figures("HotpotQA pooled", self._scores(questions, BOTH))
+
+    def two_wiki(self) -> Iterator[Figure]:
+        yield from _figures("2Wiki", self._scores(self._questions("2wiki/test.jsonl.gz"), BOTH))
+
+    def fever(self) -> Iterator[Figure]:
+        self._import("fever/sentences.jsonl.gz")
+        yield from _figures("FEVER", self._scores(self._questions("fever/test.jsonl.gz"), BOTH))
 
     def countries(self) -> Iterator[Figure]:
         self._import("countries/facts.tsv", "countries/documents.jsonl")

@@ -71,6 +71,10 @@ class KnowledgeStore:
             own = text_search.sentences_titled(connection, entity, limit)
             return own + text_search.sentences_naming(connection, entity, limit - len(own))
 
+    def sentences_around(self, sentence: DocumentSentence) -> list[DocumentSentence]:
+        with self._database.read() as connection:
+            return text_search.sentences_around(connection, sentence)
+
     def search(self, text: str, limit: int) -> list[DocumentSentence]:
         with self._database.read() as connection:
             return text_search.best_sentences(connection, text, limit)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, Select, bindparam, func, insert, select
 
 from ..annotations import DocumentSentence, name_key
+from ..annotations.knowledge import NEAR
 from .knowledge_tables import document_sentences, documents, sentence_index
 
 # Ranking costs time for each sentence found, and for each sentence that a ranked word occurs in.
@@ -31,6 +32,12 @@ def index_sentences(connection: Connection, after: int) -> None:
 def sentences_titled(connection: Connection, title: str, limit: int) -> list[DocumentSentence]:
     query = _SENTENCES.where(documents.c.title == title).order_by(documents.c.id, document_sentences.c.id)
     return _fetch(connection, query.limit(limit), {})
+
+
+def sentences_around(connection: Connection, sentence: DocumentSentence) -> list[DocumentSentence]:
+    position = document_sentences.c.position
+    near = (position == 0) | position.between(sentence.position - NEAR, sentence.position + NEAR)
+    return _fetch(connection, _SENTENCES.where(documents.c.id == sentence.document, near).order_by(position), {})
 
 
 def sentences_naming(connection: Connection, name: str, limit: int) -> list[DocumentSentence]:

@@ -86,3 +86,8 @@ def _chu_liu_edmonds(scores: np.ndarray) -> np.ndarray:
     heads[rest] = np.where(outer == len(rest), cycle[leaving.argmax(1)], rest[outer % len(rest)])
     heads[cycle[entering[:, cycle_head].argmax()]] = rest[cycle_head]
     return heads
+
+
+def rounded(values: np.ndarray) -> tuple[float, ...]:
+    """Probabilities, as a trace keeps them."""
+    return tuple(values.astype(float).round(4).tolist())

@@ -1,18 +1,23 @@
 """Finding the pretrained encoder: in a folder, in the Hugging Face cache, or on the hub."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Literal
 
 from ..annotations import HoplensError
 
 ENCODER_FILES = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "*.model"]
+ENCODER_FILES += ["merges.txt"]
+REPORTED_BYTES = 25_000_000
+Role = Literal["encoder", "reader"]
 NEEDED_FILES = ("config.json", "model.safetensors")
 
 
-def encoder_folder(name: str) -> Path:
+def encoder_folder(name: str, role: Role = "encoder", report: Callable[[str], None] | None = None) -> Path:
     if Path(name).is_dir():
         if missing := _missing(Path(name)):
-            raise HoplensError(f"The encoder folder {name} has no {missing}. Copy the model's files into it.")
+            raise HoplensError(f"The {role} folder {name} has no {missing}. Copy the model's files into it.")
         return Path(name)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
     from huggingface_hub import snapshot_download, try_to_load_from_cache
@@ -21,16 +26,35 @@ def encoder_folder(name: str) -> Path:
         cached = try_to_load_from_cache(name, "config.json")
         if isinstance(cached, str) and _is_complete(Path(cached).parent):
             return Path(cached).parent
-        folder = Path(snapshot_download(name, allow_patterns=ENCODER_FILES))
+        folder = Path(
+            snapshot_download(name, allow_patterns=ENCODER_FILES, tqdm_class=report and _progress(name, report))
+        )
     except Exception as error:  # the client raises many kinds, and the remedy is the same for all
         raise HoplensError(
-            f"The encoder {name} could not be fetched from huggingface.co ({type(error).__name__}). Check the name "
-            "and the connection, or copy the model to a folder and name that folder: set HOPLENS_ENCODER, "
-            "or `encoder` in the project's hoplens.toml."
+            f"The {role} {name} could not be fetched from huggingface.co ({type(error).__name__}). Check the name "
+            f"and the connection, or copy the model to a folder and name that folder: set HOPLENS_{role.upper()}, "
+            f"or `{role}` in the project's hoplens.toml."
         ) from error
     if missing := _missing(folder):
-        raise HoplensError(f"The encoder {name} has no {missing}. Name one whose weights are safetensors.")
+        raise HoplensError(f"The {role} {name} has no {missing}. Name one whose weights are safetensors.")
     return folder
+
+
+def _progress(name: str, report: Callable[[str], None]) -> Any:
+    """A progress bar that draws nothing, and reports the megabytes instead."""
+    from tqdm import tqdm
+
+    class Reporting(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self.fetched, self.counts_bytes = 0, options.get("desc", "").startswith("Downloading")
+            super().__init__(*arguments, **options | {"disable": True})
+
+        def update(self, n: float | None = 1) -> None:
+            before, self.fetched = self.fetched, self.fetched + (n or 0)
+            if self.counts_bytes and self.fetched // REPORTED_BYTES > before // REPORTED_BYTES:
+                report(f"Fetching {name}: {self.fetched / 1e6:,.0f} of {(self.total or 0) / 1e6:,.0f} MB.")
+
+    return Reporting
 
 
 def _missing(folder: Path) -> str:

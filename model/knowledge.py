@@ -27,6 +27,10 @@ class Knowledge(Protocol):
         """The sentences of documents titled `entity`, then those elsewhere that spell out its name."""
         ...
 
+    def sentences_around(self, sentence: DocumentSentence) -> list[DocumentSentence]:
+        """Its document's first sentence, which says what the rest is about, and those within `NEAR` of it."""
+        ...
+
     def search(self, text: str, limit: int) -> list[DocumentSentence]:
         """The sentences that best match any words of `text`, by term frequency over title and sentence."""
         ...

@@ -2,12 +2,13 @@
 
 import heapq
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import islice
 
 from ..annotations import ALIAS, LABEL, Document, DocumentSentence, Fact, Hop, name_key
-from ..annotations.knowledge import NAMING, names_given
+from ..annotations.knowledge import NAMING, NEAR, names_given
 from ..annotations.tokens import split_into_sentences
 
 
@@ -32,7 +33,7 @@ class MemoryKnowledge:
         self._holding: dict[str, list[int]] = defaultdict(list)
         for index, sentence in enumerate(self.sentences):
             self._named[name_key(sentence.title)][sentence.title] = None
-            for word in set(name_key(f"{sentence.title} {sentence.text}").split()):
+            for word in set(name_key(f"{sentence.title} {sentence.text}").split()) if sentence.text else ():
                 self._holding[word].append(index)
 
     def entities_named(self, keys: Collection[str]) -> dict[str, list[str]]:
@@ -54,6 +55,12 @@ class MemoryKnowledge:
         found = [self.sentences[index] for index in rarest]
         elsewhere = (s for s in found if s.title != entity and f" {key} " in f" {name_key(s.text)} ")
         return ([s for s in found if s.title == entity] + list(islice(elsewhere, limit)))[:limit]
+
+    def sentences_around(self, sentence: DocumentSentence) -> list[DocumentSentence]:
+        place = bisect_left(self.sentences, sentence)
+        first = place - sentence.position
+        near = [self.sentences[first], *self.sentences[max(first + 1, place - NEAR) : place + NEAR + 1]]
+        return [other for other in near if other.document == sentence.document and other.text]
 
     def search(self, text: str, limit: int) -> list[DocumentSentence]:
         scores: dict[int, float] = defaultdict(float)

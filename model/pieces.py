@@ -17,6 +17,8 @@ Vectors = TypeVar("Vectors", np.ndarray, "Tensor")
 MAX_PIECES_PER_WORD = 12  # more says nothing new, and one URL would fill a window
 PIECES_PER_BATCH = 1024  # small batches pad less, and a CPU gains nothing from larger ones
 PIECES_PER_CORE = 384  # the same, where each core runs batches of its own
+PIECES_PER_GPU_BATCH = 60_000
+GLUED = "\u2060"  # before a word that follows the last with no space, which some tokenizers spell differently
 
 
 class View(IntEnum):
@@ -25,6 +27,12 @@ class View(IntEnum):
     ANALYSIS = 0
     MATCHING = 1
     READING = 2
+    SCREENING = 3
+
+    @property
+    def is_shallow(self) -> bool:
+        """These run on the most text, and so on the lower layers alone."""
+        return self in (View.ANALYSIS, View.SCREENING)
 
 
 class SpecialPieces(Record, frozen=True):
@@ -61,15 +69,17 @@ class Pieces:
     def _of_word(self, word: str | None) -> list[int]:
         if word is None:
             return [self.special.mask]
-        pieces = self.tokenizer.encode(f" {word}", add_special_tokens=False).ids
+        pieces = self.tokenizer.encode(word[1:] if word[:1] == GLUED else f" {word}", add_special_tokens=False).ids
         return pieces[:MAX_PIECES_PER_WORD] or [self.special.unknown]
 
     def count(self, words: Sequence[str | None]) -> int:
-        return sum(len(self.of_word(word)) for word in words)
+        return sum(map(len, map(self.of_word, words)))
 
     def windows(self, words: Sequence[str], beside: int = 0) -> list[tuple[int, int]]:
         """Ranges that cover `words`, each of which fits the encoder `beside` that many other pieces."""
         room = self.special.window - 3 - beside
+        if self.count(words) <= room:
+            return [(0, len(words))]
         ranges, start, used = [], 0, 0
         for index, word in enumerate(words):
             size = len(self.of_word(word))
@@ -126,8 +136,10 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 
 def _padded_ids(rows: Sequence[list[int]]) -> np.ndarray:
-    width = max(map(len, rows))
-    return np.array([row + [0] * (width - len(row)) for row in rows])
+    result = np.zeros((len(rows), max(map(len, rows))), np.int64)
+    for target, row in zip(result, rows, strict=True):
+        target[: len(row)] = row
+    return result
 
 
 def padded(rows: Sequence[np.ndarray], fill: float = 0) -> np.ndarray:

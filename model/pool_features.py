@@ -1,23 +1,20 @@
-"""How the facts and sentences that QFE chooses from are laid out for it, in training and in use."""
+"""What QFE is told of each fact and sentence besides its words, and which of them the subgraph links."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import get_args
+import re
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from ..annotations import Evidence, Sentence, name_key
+from ..annotations import Evidence, name_key
 from ..annotations.knowledge import bare_title
 from ..annotations.sentence import Record
-from ..annotations.tokens import tokenized
-from ..annotations.trace import AnswerType
-from .pieces import EncoderInput, Pieces
+from .term_frequency import term_scores
 
-ANSWER_TYPES: tuple[AnswerType, ...] = get_args(AnswerType)
-SENTENCE_FEATURES = 8
-PAIR_FEATURES = 4
-MAX_TITLE_WORDS = 12
+SENTENCE_FEATURES = 13
+PAIR_FEATURES = 5
+NAMED_IN_PART = 0.6  # the strength of a link by most of a title's words, against 1 for the title itself
+_NAME = re.compile(r"(?<=[ (\"])[A-Z]\w+")
 
 
 class PoolItem(Record, frozen=True):
@@ -28,84 +25,84 @@ class PoolItem(Record, frozen=True):
     carried: float = 0.0  # the score of the best proposal whose path runs through it
     on_best_path: bool = False
 
-
-@dataclass(frozen=True)
-class PoolLayout:
-    """Rows count the encoder's output vectors of all `inputs`, laid end to end."""
-
-    sentences: list[Sentence]
-    inputs: list[EncoderInput]
-    question_rows: np.ndarray  # (inputs, 1 + question words)
-    word_rows: list[np.ndarray]  # of each sentence
-    paragraph_rows: np.ndarray  # the start token that each sentence was read under
-    features: np.ndarray
-    pairs: np.ndarray
-
     @property
-    def word_means(self) -> np.ndarray:
-        """The (sentences, rows) matrix that averages each sentence's words."""
-        means = np.zeros((len(self.sentences), sum(encoder_input.size for encoder_input in self.inputs)), np.float32)
-        for mean, rows in zip(means, self.word_rows, strict=True):
-            mean[rows] = 1 / len(rows)
-        return means
-
-    def chain_words(self, chain: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the chain's words, in the pool's order, and the sentence of each."""
-        ordered = sorted(chain)
-        rows = [self.word_rows[index] for index in ordered]
-        return np.concatenate(rows), np.repeat(ordered, [len(words) for words in rows])
+    def title(self) -> str:
+        return self.evidence.sentence.title if self.evidence.sentence else ""
 
 
-def lay_out(question: Sentence, pool: Sequence[PoolItem], pieces: Pieces, language: str) -> PoolLayout:
-    """Each paragraph is read beside the question and its own title, in as many windows as it needs."""
-    sentences = [tokenized(Sentence(item.evidence.text), language) for item in pool]
-    titles = [item.evidence.sentence.title if item.evidence.sentence else "" for item in pool]
-    asked = question.words
-    inputs, starts, word_rows, paragraph_rows = [], [0], [], []
-    for _, group in groupby(range(len(pool)), key=lambda index: pool[index].paragraph):
-        members = list(group)
-        heading = [*tokenized(Sentence(titles[members[0]]), language).words[:MAX_TITLE_WORDS], ":"]
-        words = [word for index in members for word in sentences[index].words]
-        rows, under = [], []
-        for start, end in pieces.windows(words, beside=pieces.count([*asked, *heading])):
-            inputs.append(EncoderInput(asked, [*heading, *words[start:end]]))
-            under += [starts[-1]] * (end - start)
-            starts.append(starts[-1] + inputs[-1].size)
-            rows += range(starts[-1] - (end - start), starts[-1])
-        cuts = np.cumsum([0, *(len(sentences[index].tokens) for index in members)])
-        word_rows += np.split(np.array(rows), cuts[1:-1])
-        paragraph_rows += [under[cut] for cut in cuts[:-1]]
-    question_rows = np.array(starts[:-1])[:, None] + np.arange(1 + len(asked))
-    features, pairs = _features(question.text, pool, titles)
-    return PoolLayout(sentences, inputs, question_rows, word_rows, np.array(paragraph_rows), features, pairs)
-
-
-def _features(question: str, pool: Sequence[PoolItem], titles: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    asked = f" {name_key(question)} "
-    asked_words = set(asked.split())
-    names = [name_key(bare_title(title)) for title in titles]
-    texts = [f" {name_key(item.evidence.text)} " for item in pool]
+def pool_features(question: str, pool: Sequence[PoolItem]) -> tuple[np.ndarray, np.ndarray]:
+    """A row for each item; and (kinds, items, items): same paragraph, next, names, is named by, shares a name."""
+    asked = name_key(question)
+    titles = {item.title: name_key(bare_title(item.title)) for item in pool}
+    texts = [name_key(item.evidence.text) for item in pool]
     paragraphs = np.array([item.paragraph for item in pool])
     together = paragraphs[:, None] == paragraphs
-    mentions = np.array([[bool(name) and f" {name} " in text for name in names] for text in texts]) & ~together
     follows = together & np.eye(len(pool), k=1, dtype=bool)
 
-    features = []
-    for item, name, text, has_previous in zip(pool, names, texts, follows.any(0), strict=True):
-        sentence = item.evidence.sentence
-        features.append([
-            sentence.position == 0 if sentence else not has_previous,
-            bool(name) and f" {name} " in asked,
-            _share(set(name.split()), asked_words),
-            _share(asked_words, set(text.split())),
-            sentence is None,
-            item.carried,
-            item.on_best_path,
-            item.carried * item.on_best_path,
-        ])  # fmt: skip
-    pairs = np.stack([together & ~np.eye(len(pool), dtype=bool), mentions, mentions.T, follows])
-    return np.array(features, np.float32), pairs.astype(np.float32)
+    column = {title: place for place, title in enumerate(titles)}
+    named = _how_named(titles.values(), [asked, *texts])[:, [column[item.title] for item in pool]]
+    mentions = named[1:] * ~together
+    pairs = [together & ~np.eye(len(pool), dtype=bool), follows, mentions, mentions.T]
+    pairs.append(_shared_names(question, pool) * ~together)
+
+    titled = [f"{titles[item.title]} {text}" for item, text in zip(pool, texts, strict=True)]
+    terms, asked_pairs = term_scores(asked, titled), set(pairwise(asked.split()))
+    positions = np.array([item.evidence.sentence.position if item.evidence.sentence else -1 for item in pool])
+    carried, on_best_path = np.array([(item.carried, item.on_best_path) for item in pool], float).T
+    features = [
+        np.where(positions < 0, ~follows.any(0), positions == 0),
+        positions == 1,
+        positions < 0,
+        named[0],
+        term_scores(asked, texts),
+        terms,
+        terms / max(terms.max(), 1e-6),
+        (together * terms).max(1),
+        [len(asked_pairs.intersection(pairwise(text.split()))) / max(1, len(asked_pairs)) for text in texts],
+        [any(word.isdigit() for word in text.split()) for text in texts],
+        carried,
+        on_best_path,
+        carried * on_best_path,
+    ]
+    return np.array(features, np.float32).T, np.array(pairs, np.float32)
 
 
-def _share(words: set[str], within: set[str]) -> float:
-    return len(words & within) / max(1, len(words))
+def plausibility(question: str, pool: Sequence[PoolItem]) -> np.ndarray:
+    """Log-odds of being evidence, by words and links alone. The weights were fitted on HotpotQA's training part."""
+    features, (together, _, _, is_named, shares) = pool_features(question, pool)
+    opens, _, _, title_asked, own_terms, _, relative_terms, paragraph_terms, *_ = features.T
+    leads_on = (relative_terms**2 + title_asked) / 2
+    return (
+        0.4 * opens + 1.8 * title_asked - np.log1p(together.sum(1)) - 5.1
+        + 3.3 * own_terms / max(own_terms.max(), 1e-6) + 1.3 * paragraph_terms / max(paragraph_terms.max(), 1e-6)
+        + 1.5 * (is_named * leads_on).max(1) + 1.5 * (shares * leads_on).max(1)
+    )  # fmt: skip
+
+
+def within_words(pool: Sequence[PoolItem], scores: np.ndarray, words: float) -> list[int]:
+    """The best items, up to the one that passes `words`, in the pool's order."""
+    order = np.argsort(-scores, kind="stable")
+    sizes = np.array([len(pool[index].evidence.text.split()) for index in order])
+    return sorted(order[sizes.cumsum() - sizes < words].tolist())
+
+
+def _how_named(names: Collection[str], texts: Sequence[str]) -> np.ndarray:
+    """(texts, names), both as `name_key` gives them."""
+    named, parts = np.zeros((len(texts), len(names))), [set(name.split()) for name in names]
+    for row, text in zip(named, texts, strict=True):
+        words = set(text.split())
+        for place, (name, own) in enumerate(zip(names, parts, strict=True)):
+            if not own.isdisjoint(words) and (share := len(own & words) / len(own)) >= 0.5:
+                row[place] = 1 if f" {name} " in f" {text} " else NAMED_IN_PART * share
+    return named
+
+
+def _shared_names(question: str, pool: Sequence[PoolItem]) -> np.ndarray:
+    """Capitalised words that the question lacks, each counting less the more items hold it."""
+    asked = set(_NAME.findall(f" {question}"))
+    held = [set(_NAME.findall(f" {item.evidence.text}")) - asked for item in pool]
+    column = {name: place for place, name in enumerate(sorted(set().union(*held)))}
+    holds = np.zeros((len(pool), len(column)), np.float32)
+    for row, names in zip(holds, held, strict=True):
+        row[[column[name] for name in names]] = 1
+    return np.minimum(1, holds / holds.sum(0) @ holds.T)

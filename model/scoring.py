@@ -1,4 +1,4 @@
-"""Scores of answers and evidence against a question set's own, by the definitions that HotpotQA and MetaQA use."""
+"""Scores of answers and evidence against a set's own, by the definitions of HotpotQA, FEVER and MetaQA."""
 
 import re
 import string
@@ -45,12 +45,13 @@ def _spelling(text: str) -> str:
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
-    """A question with evidence sentences is scored as reading, any other as a set of entities."""
-    return mean_scores(
-        _reading_scores(question, trace) if question.evidence_sentences else _set_scores(question, trace)
-        for question, trace in pairs
-        if question.answers
-    )
+    """A claim is scored as in FEVER, a question with evidence sentences as reading, any other as a set of entities."""
+
+    def scores(question: Question, trace: Trace) -> dict[str, float]:
+        scorer = _claim_scores if question.is_claim else _reading_scores if question.evidence_sentences else _set_scores
+        return scorer(question, trace)
+
+    return mean_scores(scores(question, trace) for question, trace in pairs if question.answers)
 
 
 def mean_scores(rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
@@ -76,18 +77,40 @@ def _set_scores(question: Question, trace: Trace) -> dict[str, float]:
 
 
 def _reading_scores(question: Question, trace: Trace) -> dict[str, float]:
-    said, wanted = answer_words(trace.answers[0].text if trace.answers else ""), answer_words(question.answers[0])
-    is_yes_or_no = any(words in (["yes"], ["no"]) for words in (said, wanted))
-    answer = (0.0, 0.0) if is_yes_or_no and said != wanted else _precision_recall(said, wanted)
-    cited = {SentenceReference(s.title, s.position) for evidence in trace.evidence if (s := evidence.sentence)}
-    support = _precision_recall(cited, set(question.evidence_sentences))
+    """Against the closest of the question's answers, where it has several spellings."""
+    said, spellings = answer_words(_first_answer(trace)), list(map(answer_words, question.answers))
+    answer = max((_answer_overlap(said, wanted) for wanted in spellings), key=lambda overlap: _f1(*overlap))
+    support = _precision_recall(_cited(trace), set(question.evidence_sentences))
     return {
-        "answer_em": float(said == wanted),
+        "answer_em": float(said in spellings),
         "answer_f1": _f1(*answer),
-        "support_em": float(cited == set(question.evidence_sentences)),
+        "support_em": float(_cited(trace) == set(question.evidence_sentences)),
         "support_f1": _f1(*support),
         "joint_f1": _f1(answer[0] * support[0], answer[1] * support[1]),
     }
+
+
+def _claim_scores(question: Question, trace: Trace) -> dict[str, float]:
+    """Recall is all or nothing: the evidence must hold one whole proof."""
+    scores, cited = {"label_accuracy": float(_first_answer(trace) == question.answers[0])}, _cited(trace)
+    if question.evidence_sentences:
+        precision, _ = _precision_recall(cited, set(question.evidence_sentences))
+        proofs = question.evidence_sets or [question.evidence_sentences]
+        scores["evidence_f1"] = _f1(precision, any(map(cited.issuperset, proofs)))
+    return scores
+
+
+def _answer_overlap(said: list[str], wanted: list[str]) -> tuple[float, float]:
+    is_yes_or_no = any(words in (["yes"], ["no"]) for words in (said, wanted))
+    return (0.0, 0.0) if is_yes_or_no and said != wanted else _precision_recall(said, wanted)
+
+
+def _first_answer(trace: Trace) -> str:
+    return trace.answers[0].text if trace.answers else ""
+
+
+def _cited(trace: Trace) -> set[SentenceReference]:
+    return {SentenceReference(s.title, s.position) for evidence in trace.evidence if (s := evidence.sentence)}
 
 
 def answer_words(text: str) -> list[str]:

@@ -26,8 +26,16 @@ def ask_page(project: Project) -> None:
         introduction(project)
         return
     wait_for_model(project)
-    trace, replays = current_run(project, question, Settings(sources=sources))
+    hub_reader = project.model.hub_reader
+    settings = Settings(sources, reader="own" if hub_reader.is_pending else "hub")
+    trace, replays = current_run(project, question, settings)
     answer_view(trace, replays)
+    if trace.reader == "own" and trace.answer_type != "entity":
+        if hub_reader.has_failed:
+            st.caption(literal(hub_reader.activity))
+        elif settings.reader == "own":
+            hub_reader.start()
+            reader_progress(project)
     st.markdown("**How the question was read** :gray[· Correct a label here, and the run is replayed with it.]")
     sentence_editor(project, trace.analysis, key="question-editor")
     if trace.steps:
@@ -39,7 +47,7 @@ def question_form() -> tuple[str, Sources]:
     with st.form("ask", border=False):
         text, sources, submit = st.columns([7, 1.7, 0.9], vertical_alignment="bottom")
         question = text.text_input(
-            "Question", key="question", placeholder="Ask about this project's facts and documents"
+            "Question", key="question", placeholder="Ask about this project's facts and documents, or state a claim."
         )
         chosen = sources.selectbox("Answer from", list(SOURCES), format_func=SOURCES.__getitem__)
         submit.form_submit_button("Ask", type="primary", width="stretch")
@@ -65,6 +73,15 @@ def wait_for_model(project: Project) -> None:
             notice.info(literal(project.model_activity))
     notice.empty()
     loading.result()
+
+
+@st.fragment(run_every=1)
+def reader_progress(project: Project) -> None:
+    """The question is asked again once the reader is there."""
+    hub_reader = project.model.hub_reader
+    if not hub_reader.is_pending:
+        st.rerun()
+    st.info(literal(f"A more accurate reader is on its way. {hub_reader.activity}"))
 
 
 def current_run(project: Project, question: str, settings: Settings) -> Shown:

@@ -1,124 +1,190 @@
 """From the pool to the chain, and from the chain alone to the answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
-from ...annotations import Answer, Evidence, Trace
+from ...annotations import Answer, Evidence, Sentence, Trace
+from ...annotations.labels import COMPARATIVE, NEGATION, SUPERLATIVE
+from ...annotations.question import VERDICTS
 from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
+from ..pool_layout import shortlisted, worded
 from ..runtime.model import Model
 from ..term_frequency import stems
+from .checking import asks_for_an_account, asks_for_something, asks_whether
+from .comparing import earlier_or_later
+from .computed import LEAST_SCORE, ignored_condition
+from .extraction import Extractor
+from .joining import evidence_keeps_the_names_apart
 from .paths import Path
-from .pool import rivals
-from .reader import Reader
-from .retrieval import MAX_FACTS
+from .pool import path_items, rivals
+from .reader import JUDGEMENTS, Reading, judge, read
+from .screening import Screened
 
-LEAST_SCORE = 0.01  # under it, a path is only the least wrong of those that there are
 # QFE picks among the whole paths that are this sure, and this close to the best. With none, it picks freely.
 SURE, CLOSE = 0.05, 0.8
+SPOKEN_OF = 1 / 3  # the share of a question's items that a chain must exceed. A reader finds some span in any text
+TOO_LITTLE = "The closest evidence covers too little of the question."
 
 
-def answered(trace: Trace, pool: Sequence[PoolItem], model: Model, paths: Mapping[str, Path]) -> Trace:
-    """`paths` are the visited ones, by id."""
+def answered_by_a_path(trace: Trace, model: Model, paths: Mapping[str, Path]) -> Trace | None:
+    """None unless a path is sure. `paths` are the visited ones, by id."""
     contenders = rivals(trace.proposals)
-
-    def held(chain: Sequence[int]) -> list[Proposal]:
-        cited = {pool[index].evidence for index in chain}
-        return [proposal for proposal in contenders if cited.issuperset(proposal.path)]
-
-    def has_no_loose_facts(chain: Sequence[int]) -> bool:
-        """A fact is in the pool as part of a path, and proves nothing without the rest of it."""
-        on_whole_paths: set[Evidence] = {evidence for proposal in held(chain) for evidence in proposal.path}
-        return all(pool[index].evidence in on_whole_paths for index in chain if pool[index].evidence.fact)
-
-    reader = Reader(model, trace.analysis, pool)
+    sure = [one for one in contenders if one.path and one.score >= max(SURE, CLOSE * contenders[0].score)]
+    if not sure:
+        return None
+    pool = path_items(contenders)
+    whole = [{index for index, item in enumerate(pool) if item.evidence in proposal.path} for proposal in sure]
+    extractor = Extractor(model, worded(trace.analysis, pool))
+    chain = extractor.extract(lambda picks: set(picks) in whole, set().union(*whole))
+    chain = chain or extractor.extract(lambda picks: set(picks) == whole[0], whole[0])
     trace = replace(trace, pool=tuple(item.evidence for item in pool))
-    whole_paths = [
-        {index for index, item in enumerate(pool) if item.evidence in proposal.path}
-        for proposal in contenders
-        if proposal.path and not trace.question.context and proposal.score >= max(SURE, CLOSE * contenders[0].score)
-    ]
-    if whole_paths:
-        chain = reader.extract(lambda picks: set(picks) in whole_paths, set().union(*whole_paths))
-        chain = chain or reader.extract(lambda picks: set(picks) == whole_paths[0], whole_paths[0])
-    else:
-        chain = reader.extract(has_no_loose_facts)
     if chain is None:
         return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
+    return _with_entities(replace(trace, picks=chain.picks), sure[whole.index(set(chain.picked))], paths)
 
-    probabilities, span = reader.read(chain.picked)
-    options: dict[AnswerType, tuple[Answer, ...]] = {}
-    likelihood = dict(probabilities)  # of the type and of its best answer together
-    if supported := [proposal for proposal in held(chain.picked) if proposal.score >= LEAST_SCORE]:
-        options["entity"] = _with_its_like(supported[0], trace.proposals)
-        likelihood["entity"] *= supported[0].score / contenders[0].score
-    trace = replace(trace, picks=chain.picks, type_probabilities=probabilities)
-    if span and not whole_paths and (trace.question.context or _speaks_of_the_question(trace)):
-        options["span"] = (span,)
-        likelihood["span"] *= span.score
-        options |= {word: (Answer(word, probabilities[word]),) for word in ("yes", "no")}
-    if not trace.question.context:
-        options = {kind: said for kind, said in options.items() if said[0].score >= LEAST_SCORE}
-    if not options:
-        return replace(trace, no_answer="The closest evidence covers too little of the question.")
-    choice = max(options, key=likelihood.__getitem__)
-    if choice == "entity" and (reason := _ignored_condition(trace, paths[supported[0].nodes[0]])):
+
+def needs_no_reading(found: Trace) -> bool:
+    """What is extracted from text is often wrong, so a path through it must account for nearly all the question."""
+    return (
+        bool(found.answers) and found.answers[0].score >= SURE and _accounts_for_the_question(found, found.proposals[0])
+    )
+
+
+def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: Mapping[str, Path]) -> Trace:
+    contenders = rivals(trace.proposals)
+
+    def held(chain: Sequence[PoolItem]) -> list[Proposal]:
+        cited = {item.evidence for item in chain}
+        return [proposal for proposal in contenders if proposal.path and cited.issuperset(proposal.path)]
+
+    def has_no_loose_facts(chain: Sequence[PoolItem]) -> bool:
+        """A fact is in the pool as part of a path, and proves nothing without the rest of it."""
+        on_whole_paths: set[Evidence] = {evidence for proposal in held(chain) for evidence in proposal.path}
+        return all(item.evidence in on_whole_paths for item in chain if item.evidence.fact)
+
+    trace, chain = _with_chain(trace, screened, model, has_no_loose_facts)
+    if not chain:
+        return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
+    has_text = any(item.evidence.sentence for item in chain)
+    best = next((proposal for proposal in held(chain) if proposal.score >= LEAST_SCORE), None)
+    if best and (not has_text or _accounts_for_the_question(trace, best)):
+        own = read(model, trace.analysis, chain)
+        if (
+            not has_text
+            or own.probabilities["entity"] * best.score / contenders[0].score >= _best_of(own, trace.analysis)[2]
+        ):
+            return _with_entities(replace(trace, type_probabilities=own.probabilities, reader="own"), best, paths)
+    may_decline = not trace.question.context
+    if not has_text or (may_decline and not _speaks_of_the_question(trace)):
+        return replace(trace, no_answer=TOO_LITTLE)
+    if chosen := earlier_or_later(trace.analysis, chain):
+        score = np.mean([pick.probabilities[pick.evidence] for pick in trace.picks if pick.evidence is not None])
+        return replace(trace, answer_type="choice", answers=(Answer(chosen, round(float(score), 4)),))
+    trace, reading = _read(trace, chain, model)
+    answer_type, text, score = _best_of(reading, trace.analysis)
+    # Where yes and no cannot be the answer, a reader that leans to them has found none.
+    unfit = JUDGEMENTS[2:] if answer_type in JUDGEMENTS else JUDGEMENTS
+    if may_decline and sum(reading.probabilities[kind] for kind in unfit) > 0.5:
+        return replace(trace, no_answer="The closest evidence does not hold the answer.")
+    return replace(trace, answer_type=answer_type, answers=(Answer(text, round(score, 4)),))
+
+
+def judged(trace: Trace, screened: Screened | None, model: Model) -> Trace:
+    """A claim's verdict, or the answer to a yes-or-no question."""
+    judgement, score = "none", 1.0
+    if screened:
+        trace, chain = _with_chain(trace, screened, model, lambda _: True)
+        if words := _uncomputed_comparison(trace):
+            return replace(trace, no_answer=f"“{words}” cannot be checked against facts. Ask which one it is.")
+        trace, reading = _read(trace, chain, model)
+        judgement = max(JUDGEMENTS, key=reading.probabilities.__getitem__)
+        score = reading.probabilities[judgement]
+        if judgement != "none" and evidence_keeps_the_names_apart(trace):
+            is_negated = any(NEGATION in token.features for token in trace.analysis.tokens)
+            judgement, score = "yes" if is_negated else "no", round(1 - reading.probabilities["none"], 4)
+    if trace.is_claim:
+        return replace(trace, answer_type=judgement, answers=(Answer(VERDICTS[JUDGEMENTS.index(judgement)], score),))
+    if judgement == "none":
+        return replace(trace, no_answer="Nothing that was found settles it either way.")
+    return replace(trace, answer_type=judgement, answers=(Answer(judgement, score),))
+
+
+def _with_chain(
+    trace: Trace, screened: Screened, model: Model, may_end: Callable[[Sequence[PoolItem]], bool]
+) -> tuple[Trace, list[PoolItem]]:
+    """The chain comes in the pool's order. Paths stay whole in the shortlist."""
+    listed = shortlisted(screened.worded, screened.odds, model.encoder.pieces)
+    listed = sorted({*listed, *(index for index, item in enumerate(screened.items) if item.carried >= LEAST_SCORE)})
+    pool = [screened.items[index] for index in listed]
+    extractor = Extractor(model, screened.worded.only(listed), screened.odds[listed])
+    chain = extractor.extract(lambda picks: may_end([pool[index] for index in picks]))
+    trace = replace(trace, pool=tuple(item.evidence for item in pool), picks=chain.picks if chain else ())
+    return trace, [pool[index] for index in sorted(chain.picked if chain else ())]
+
+
+def _read(trace: Trace, chain: Sequence[PoolItem], model: Model) -> tuple[Trace, Reading]:
+    hub = model.hub_reader.get() if trace.inputs.settings.reader == "hub" else None
+    judges = trace.is_claim or asks_whether(trace.analysis)
+    reading = (judge if judges else read)(model, trace.analysis, chain, hub)
+    return replace(trace, type_probabilities=reading.probabilities, reader="hub" if hub else "own"), reading
+
+
+def _best_of(reading: Reading, question: Sentence) -> tuple[AnswerType, str, float]:
+    """By the probability of the type and of its best answer together."""
+    chances, span, choice = reading.probabilities, reading.span, reading.choice
+    as_span, as_choice = chances["span"] * span.score, chances["choice"] * choice.score
+    if span.text.casefold() == choice.text.casefold():
+        as_span, as_choice = (as_span + as_choice, 0.0) if as_span > as_choice else (0.0, as_span + as_choice)
+    options: list[tuple[AnswerType, str, float]] = [("span", span.text, as_span), ("choice", choice.text, as_choice)]
+    leans_to_judge = chances["yes"] + chances["no"] > chances["span"] + chances["choice"]
+    if asks_whether(question) or (leans_to_judge and not asks_for_something(question)):
+        options = [("yes", "yes", chances["yes"]), ("no", "no", chances["no"])]
+    return max(options, key=lambda option: option[2])
+
+
+def _with_entities(trace: Trace, best: Proposal, paths: Mapping[str, Path]) -> Trace:
+    """The best entity, and all that the same paths reach."""
+    if reason := ignored_condition(trace, paths[best.nodes[0]]):
         return replace(trace, no_answer=reason)
-    return replace(trace, answer_type=choice, answers=options[choice])
+    alike = (proposal for proposal in trace.proposals if set(proposal.nodes).issuperset(best.nodes))
+    return replace(trace, answer_type="entity", answers=tuple(Answer(p.entity, p.score, p.entity) for p in alike))
 
 
-def answered_by_operators(trace: Trace, paths: Mapping[str, Path]) -> Trace | None:
-    """None unless the best path has an operator. No chain of a few picks could prove a count or a largest."""
-    best = max(paths.values(), key=lambda path: path.ending, default=None)
-    if best and best.members and trace.proposals:
-        best = paths[trace.proposals[0].nodes[0]]
-    if not best or best.ending < LEAST_SCORE or not any(step.condition for step in best.lineage()):
+def _uncomputed_comparison(trace: Trace) -> str | None:
+    """A reader would only guess which of two facts' numbers is the larger."""
+    if not all(evidence.fact for evidence in trace.evidence):
         return None
-    if reason := _ignored_condition(trace, best):
-        return replace(trace, no_answer=reason)
-    trace = replace(trace, operator_inputs=_weighed(best))
-    if not best.members:
-        emptied = next(step for step in best.lineage() if not step.members)
-        count = len(emptied.parent.members) if emptied.parent else 0
-        return replace(trace, no_answer=f"Of the {count:,} found, none passes the step “{emptied.hops[-1].text}”.")
-    scores = {proposal.entity: proposal.score for proposal in trace.proposals}
-    is_count = best.hops[-1].operator == "count"
-    answers = [Answer(member, scores[member], None if is_count else member) for member in best.members]
-    return replace(trace, answer_type="entity", answers=tuple(sorted(answers, key=lambda answer: -answer.score)))
-
-
-def _weighed(path: Path) -> tuple[Evidence, ...]:
-    """The way to the first answer, and then every other fact of the path's steps."""
-    steps, target, way = list(path.lineage())[1:], next(iter(path.members), None), []
-    for step in reversed(steps):
-        if edge := next((edge for edge in step.edges if edge.target == target), None):
-            target, way = edge.source, [edge.evidence, *way]
-    rest = (evidence for step in steps for evidence in (*(edge.evidence for edge in step.edges), *step.inputs))
-    return tuple(evidence for evidence in dict.fromkeys((*way, *rest)) if evidence.text)
-
-
-def _ignored_condition(trace: Trace, path: Path) -> str | None:
-    """Why the path's entities would be a wrong answer, if the question sets a condition that it has not met."""
-    for condition in path.unmet:
-        is_moot = len(path.members) == 1 and condition.kind in ("extreme", "count") and condition not in path.avoidable
-        if condition.is_strict and not is_moot:
-            words = trace.analysis.text_of(condition.tokens)
-            if path.truncated:
-                return f"“{words}” cannot be applied, as one step reaches more than {MAX_FACTS:,} facts. Narrow it."
-            return f"No fact was found by which to apply “{words}” to what the rest of the question reaches."
-    return None
+    stated, analysis = stems(" ".join(evidence.text for evidence in trace.evidence)), trace.analysis
+    graded = (
+        w for w, t in zip(analysis.words, analysis.tokens, strict=True) if {COMPARATIVE, SUPERLATIVE} & {*t.features}
+    )
+    return next((word for word in graded if not stems(word) & stated), None)
 
 
 def _speaks_of_the_question(trace: Trace) -> bool:
-    """Whether the chain names over half of the question's items. A reader finds some span in any text."""
     titles = [evidence.sentence.title for evidence in trace.evidence if evidence.sentence]
     stated = stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
-    items = [entry.label for entry in trace.entries if entry.own and entry.lane not in (None, "question word")]
-    return 2 * sum(bool(stems(item) & stated) for item in items) > len(items)
+    items = _own_items(trace).values()
+    return sum(bool(stems(item) & stated) for item in items) > SPOKEN_OF * len(items)
 
 
-def _with_its_like(best: Proposal, proposals: Sequence[Proposal]) -> tuple[Answer, ...]:
-    """The best entity, and all that the same paths reach."""
-    alike = (proposal for proposal in proposals if set(proposal.nodes).issuperset(best.nodes))
-    return tuple(Answer(proposal.entity, proposal.score, proposal.entity) for proposal in alike)
+def _accounts_for_the_question(trace: Trace, proposal: Proposal) -> bool:
+    """Whether its path starts from every name in the question, and leaves at most one item uncovered for each hop."""
+    if asks_for_an_account(trace.analysis):
+        return False
+    chosen = {one.id: one for step in trace.steps for one in step.candidates if one.verdict in ("chosen", "forced")}
+    hops, node = [], proposal.nodes[0]
+    while node in chosen:
+        hops.append(chosen[node])
+        node = chosen[node].parent
+    uncovered = _own_items(trace).keys() - {entry for hop in hops for entry in hop.gain.entries}
+    names = [entry for entry in uncovered if trace.entries[entry].lane == "entity"]
+    return len(names) <= len(proposal.nodes) and len(uncovered) - len(names) <= len(hops)
+
+
+def _own_items(trace: Trace) -> dict[int, str]:
+    entries = enumerate(trace.entries)
+    return {place: entry.label for place, entry in entries if entry.own and entry.lane not in (None, "question word")}

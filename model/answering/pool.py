@@ -1,13 +1,17 @@
-"""The facts and sentences that QFE may pick from."""
+"""The facts and sentences that the subgraph gives QFE to pick from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from ...annotations import DocumentSentence, Evidence, name_key
-from ...annotations.knowledge import bare_title
+import numpy as np
+
+from ...annotations import Evidence
 from ...annotations.trace import Proposal
 from ..pool_features import PoolItem
+from ..term_frequency import term_scores
+from .paths import Path
 
 MAX_RIVALS = 3
+MAX_CHECKED_FACTS, FACTS_PER_HOP = 40, 4
 
 
 def rivals(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -18,22 +22,8 @@ def rivals(proposals: Sequence[Proposal]) -> list[Proposal]:
     return list(best.values())[:MAX_RIVALS]
 
 
-def connected(
-    found: Iterable[DocumentSentence], entities: Iterable[str], known: Iterable[DocumentSentence]
-) -> list[DocumentSentence]:
-    """Those that name one of `entities`, or whose title a `known` sentence names. The rest only share words."""
-    names = [f" {name_key(bare_title(entity))} " for entity in entities]
-    known_text = f" {name_key(' '.join(sentence.text for sentence in known))} "
-    return [
-        sentence
-        for sentence in found
-        if f" {name_key(bare_title(sentence.title))} " in known_text
-        or any(name in f" {name_key(f'{sentence.title} {sentence.text}')} " for name in names)
-    ]
-
-
-def gather_pool(proposals: Sequence[Proposal], retrieved: Iterable[DocumentSentence]) -> list[PoolItem]:
-    """Each proposal's facts as one paragraph; then the paths' sentences and the retrieved ones, by document."""
+def path_items(proposals: Sequence[Proposal]) -> list[PoolItem]:
+    """Each proposal's facts as one paragraph; then the paths' sentences, by document."""
     carried: dict[Evidence, float] = {}
     paragraphs: dict[Evidence, int] = {}
     for number, proposal in enumerate(proposals):
@@ -41,11 +31,24 @@ def gather_pool(proposals: Sequence[Proposal], retrieved: Iterable[DocumentSente
             carried.setdefault(evidence, proposal.score)
             if evidence.fact:
                 paragraphs.setdefault(evidence, number)
-    for sentence in sorted({*retrieved, *(evidence.sentence for evidence in carried if evidence.sentence)}):
-        if sentence.text.strip():
-            paragraphs[Evidence(sentence=sentence)] = len(proposals) + sentence.document
+    for sentence in sorted(evidence.sentence for evidence in carried if evidence.sentence):
+        paragraphs[Evidence(sentence=sentence)] = len(proposals) + sentence.document
     best_path = proposals[0].path if proposals else ()
     return [
-        PoolItem(evidence, paragraph, carried.get(evidence, 0.0), evidence in best_path)
+        PoolItem(evidence, paragraph, carried[evidence], evidence in best_path)
         for evidence, paragraph in paragraphs.items()
     ]
+
+
+def facts_to_check(claim: str, paths: Sequence[Path]) -> list[PoolItem]:
+    """A few facts of each path's last hop. Those that join two things which the claim names come first."""
+    named = {path.link.entity for path in paths}
+    facts: dict[Evidence, float] = {}
+    for path in sorted(paths, key=lambda path: -path.probability):
+        edges = [edge for edge in path.edges if edge.evidence.fact]
+        joining = [edge for edge in edges if edge.target in named]
+        for edge in joining[:FACTS_PER_HOP] or edges[:FACTS_PER_HOP]:
+            facts.setdefault(edge.evidence, path.probability + bool(joining))
+    scores = term_scores(claim, [evidence.text for evidence in facts]) + np.array(list(facts.values()))
+    kept = np.argsort(-scores, kind="stable")[:MAX_CHECKED_FACTS].tolist()
+    return [PoolItem(list(facts)[place], number) for number, place in enumerate(kept)]

@@ -1,93 +1,64 @@
-"""QFE in use: picks the evidence chain by beam search, and reads it."""
+"""Reads the answer from the chain and the question. Nothing else is encoded, so nothing else can be its cause."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...annotations import Answer, Sentence
-from ...annotations.trace import AnswerType, Pick
+from ...annotations.trace import AnswerType
+from ..decoding import rounded, softmax
 from ..pieces import View
-from ..pool_features import ANSWER_TYPES, PoolItem, lay_out
+from ..pool_features import PoolItem
+from ..pool_layout import ANSWER_TYPES, Layout, lay_out, spelt, worded
+from ..runtime.hub_reader import ExportedReader
 from ..runtime.model import Model
+from .screening import sentence_inputs
 
-BEAM = 4
-MAX_CHAIN = 8
-MAX_SPAN_WORDS = 16
-
-
-class Chain(NamedTuple):
-    picked: tuple[int, ...]
-    log_probability: float
-    state: np.ndarray
-    picks: tuple[Pick, ...]
+MAX_SPAN_WORDS, LIKELY_FIRSTS = 24, 8
+JUDGEMENTS: tuple[AnswerType, ...] = ("yes", "no", "none")  # in the order of `VERDICTS`
+# Added to their log-odds. A picked chain looks more to the point than those that taught "none".
+LEANINGS = (0.4, 0.0, 1.0)
+OWN_SHARE = 0.4  # of a judgement, beside a hub reader
 
 
-class Reader:
-    def __init__(self, model: Model, question: Sentence, pool: Sequence[PoolItem]) -> None:
-        self.model, self.pool = model, pool
-        layout = self.layout = lay_out(question, pool, model.encoder.pieces, model.language)
-        vectors = self.vectors = np.concatenate(model.encoder.encode(layout.inputs, View.READING)[0])
-        self.x, self.y, self.first_state = model.heads["sentence_layer"](
-            sentences=np.hstack([layout.word_means @ vectors, vectors[layout.paragraph_rows]]),
-            features=layout.features,
-            pairs=layout.pairs,
-            question=vectors[layout.question_rows].mean(0),
-        )
-
-    def extract(self, may_end: Callable[[Sequence[int]], bool], among: Collection[int] | None = None) -> Chain | None:
-        """The likeliest chain that `may_end`, if the beam meets one. `among` limits what it may pick."""
-        end = len(self.pool)
-        options = np.array(range(end) if among is None else sorted(among))
-        beam, best = [Chain((), 0.0, self.first_state[0], ())], None
-        while beam:
-            longer = []
-            for chain, scores, attention, state in zip(beam, *self._step(beam), strict=True):
-                shown = _rounded(np.exp(scores)), _rounded(attention[1:])
-                if chain.picked and may_end(chain.picked):
-                    total = chain.log_probability + float(scores[end])
-                    if best is None or total > best.log_probability:
-                        best = Chain(chain.picked, total, state, (*chain.picks, Pick(None, *shown)))
-                for index in options[np.argsort(-scores[options], kind="stable")[:BEAM]].tolist():
-                    if index not in chain.picked and len(chain.picked) < MAX_CHAIN:
-                        total = chain.log_probability + float(scores[index])
-                        longer.append(Chain((*chain.picked, index), total, state, (*chain.picks, Pick(index, *shown))))
-            hopeful = [chain for chain in longer if best is None or chain.log_probability > best.log_probability]
-            beam = sorted(hopeful, key=lambda chain: -chain.log_probability)[:BEAM]
-        return best
-
-    def read(self, chain: Sequence[int]) -> tuple[dict[AnswerType, float], Answer | None]:
-        """The probability of each answer type, and the best span within one of the chain's sentences."""
-        rows, sentence_of_word = self.layout.chain_words(chain)
-        types, ends = self.model.heads["answer_layer"](
-            words=self.vectors[rows],
-            sentence_of_word=sentence_of_word,
-            x=self.x,
-            y=self.y,
-            features=self.layout.features,
-        )
-        spans = []
-        for index in chain:
-            if self.pool[index].evidence.sentence:
-                firsts, lasts = np.exp(ends[sentence_of_word == index]).T
-                for first, chance in enumerate(firsts):
-                    last = first + int(lasts[first : first + MAX_SPAN_WORDS].argmax())
-                    spans.append((float(chance * lasts[last]), index, (first, last + 1)))
-        probabilities = dict(zip(ANSWER_TYPES, _rounded(np.exp(types)), strict=True))
-        if not spans:
-            return probabilities, None
-        score, index, tokens = max(spans)
-        return probabilities, Answer(self.layout.sentences[index].text_of(tokens), round(score, 4))
-
-    def _step(self, beam: list[Chain]) -> list[np.ndarray]:
-        picked, last = np.zeros((2, len(beam), len(self.pool)), np.float32)
-        for row, chain in enumerate(beam):
-            picked[row, list(chain.picked)] = last[row, list(chain.picked[-1:])] = 1
-        states = np.stack([chain.state for chain in beam])
-        return self.model.heads["extractor"](
-            x=self.x, y=self.y, pairs=self.layout.pairs, z=states, picked=picked, last=last
-        )
+class Reading(NamedTuple):
+    probabilities: dict[AnswerType, float]
+    span: Answer  # of the chain. Its score, like the choice's, is its probability given that type
+    choice: Answer  # a span of the question
 
 
-def _rounded(values: np.ndarray) -> tuple[float, ...]:
-    return tuple(values.astype(float).round(4).tolist())
+def read(model: Model, question: Sentence, chain: Sequence[PoolItem], hub: ExportedReader | None = None) -> Reading:
+    """By the model's own answer layer, unless a `hub` reader is given."""
+    pool, reader = worded(question, chain), hub or model
+    layout = lay_out(pool, reader.encoder.pieces, together=True)
+    arrays = sentence_inputs(pool, layout, reader.encoder.encode(layout.inputs, View.READING)[0])
+    joined = {} if hub else {"x": model.heads["sentence_layer"](**arrays)[0], "features": arrays["features"]}
+    types, ends = reader.heads["answer_layer"](vectors=arrays["vectors"], owners=arrays["owners"], **joined)
+    span, choice = (_best_span(ends[0], rows, layout, pool.words) for rows in (layout.texts > 0, layout.texts == 0))
+    return Reading(dict(zip(ANSWER_TYPES, rounded(softmax(types[0])), strict=True)), span, choice)
+
+
+def judge(model: Model, claim: Sentence, chain: Sequence[PoolItem], hub: ExportedReader | None = None) -> Reading:
+    """`read`, where only a judgement can answer. The two readers err differently there, so both have a say."""
+    own = read(model, claim, chain)
+    readings = own, read(model, claim, chain, hub) if hub else own
+    odds = np.log([[reading.probabilities[kind] + 1e-4 for kind in JUDGEMENTS] for reading in readings])
+    judged = rounded(softmax(np.array([OWN_SHARE, 1 - OWN_SHARE]) @ odds + LEANINGS))
+    return own._replace(probabilities=dict.fromkeys(ANSWER_TYPES, 0.0) | dict(zip(JUDGEMENTS, judged, strict=True)))
+
+
+def _best_span(ends: np.ndarray, rows: np.ndarray, layout: Layout, words: Sequence[list[str]]) -> Answer:
+    """Within one text. Places that spell the same answer add up, as they do in training."""
+    firsts, lasts = softmax(ends[rows, 0]), softmax(ends[rows, 1])
+    numbers, places = layout.texts[rows].tolist(), layout.places[rows].tolist()
+    scores: dict[str, float] = {}
+    for first in np.argsort(-firsts, kind="stable")[:LIKELY_FIRSTS].tolist():
+        for last in range(first, min(first + MAX_SPAN_WORDS, len(lasts))):
+            if numbers[last] == 0 and last > first and words[0][places[last]] == "or":
+                break  # a choice is one option, and not both
+            if numbers[last] == numbers[first]:
+                text = spelt(words[numbers[first]][places[first] : places[last] + 1])
+                scores[text] = scores.get(text, 0) + float(firsts[first] * lasts[last])
+    best = max(scores, key=scores.__getitem__)
+    return Answer(best, round(scores[best], 4))

@@ -1,10 +1,10 @@
 """A run: a pure function from a question and its inputs to a trace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ...annotations import Answer, DocumentSentence, HoplensError, Question, RunInputs, Sentence, Trace
+from ...annotations import Answer, HoplensError, Question, RunInputs, Sentence, Trace
 from ...annotations.identifiers import bare_id
 from ...annotations.tokens import tokenized
 from ...annotations.trace import TRACE_FORMAT
@@ -15,7 +15,9 @@ from ..runtime.model import Model
 from ..views.base import WithHalfTheFacts, WithOtherFacts
 from ..views.flattened import Flattened
 from ..views.named import Named
-from .answer import answered, answered_by_operators
+from .answer import answered_by_a_path, answered_by_reading, judged, needs_no_reading
+from .checking import asks_whether, is_statement
+from .computed import answered_by_operators
 from .conditions import Start, conditions_of, starts_of
 from .corrected import Corrections, analyses, no_corrections
 from .expansion import Expansion
@@ -32,15 +34,16 @@ from .linking import (
     names_in_text,
     plain_names,
 )
-from .pool import connected, gather_pool, rivals
-from .ranking import ranked_sentences
+from .passages import MAX_SENTENCES, Passages
+from .paths import Path
+from .pool import facts_to_check, path_items, rivals
 from .reasoning import Subgraph, propose
-from .retrieval import MAX_MEMBERS_READ, Retriever
+from .retrieval import Retriever
+from .screening import Screened
 
 MAX_QUESTION_CHARACTERS = 1000
 MAX_QUESTION_PIECES = 240  # so that half the encoder's window is left for the paragraph beside it
-SEARCHED_SENTENCES, KEPT_SENTENCES = 24, 10
-MAX_CONTEXT_SENTENCES = 250  # of a longer context, those that best match the question are read
+MAX_CHECKED_HOPS = 16
 
 
 def run(
@@ -70,10 +73,10 @@ class Run:
         knowledge = self.context or knowledge
         self.knowledge = Named(Flattened(WithHalfTheFacts(knowledge) if self.settings.half_the_facts else knowledge))
         introduce_topics(question, self.knowledge)
-        only_context = self.context and not question.facts
+        self._is_read_alone = bool(self.context) and not question.facts
         self.retriever = Retriever(
             self.knowledge,
-            replace(self.settings, sources="text") if only_context else self.settings,
+            replace(self.settings, sources="text") if self._is_read_alone else self.settings,
             model,
             corrections,
         )
@@ -92,8 +95,12 @@ class Run:
         ):
             links += tuple(link for link in class_links(analysis, self.knowledge) if link not in links)
         starts = starts_of(analysis, links, conditions) if not self.context else [Start(k, (k.entity,)) for k in links]
+        if self._is_read_alone:  # all of it is read, so there is nothing to expand towards
+            starts = []
         self.expansion = Expansion(analysis, starts, conditions, inputs, model, self.retriever)
-        self.trace = Trace(TRACE_FORMAT, question, inputs, analysis, links, tuple(self.expansion.queues.entries))
+        is_claim = question.is_claim or (not self.context and is_statement(analysis))
+        entries = tuple(self.expansion.queues.entries)
+        self.trace = Trace(TRACE_FORMAT, question, inputs, analysis, links, entries, is_claim=is_claim)
 
     def expand(self) -> Iterator[Trace]:
         for step in self.expansion.steps():
@@ -101,7 +108,7 @@ class Run:
                 self.trace, entries=tuple(self.expansion.queues.entries), steps=(*self.trace.steps, step)
             )
             yield self.trace
-        self.trace = replace(self.trace, stop_reason=self.expansion.stop_reason)
+        self.trace = replace(self.trace, stop_reason=None if self._is_read_alone else self.expansion.stop_reason)
 
     def reason(self) -> Subgraph:
         subgraph = Subgraph(self.expansion.visited, self.expansion.tree.threshold, self.retriever.known)
@@ -111,8 +118,8 @@ class Run:
         self.trace = replace(self.trace, proposals=tuple(proposals))
         return subgraph
 
-    def pool(self) -> list[PoolItem]:
-        return gather_pool(rivals(self.trace.proposals), self._retrieved())
+    def pool(self) -> Screened | None:
+        return self._screened(path_items(rivals(self.trace.proposals)))
 
     def answer(self) -> Trace:
         trace = self._answered()
@@ -126,17 +133,36 @@ class Run:
 
     def _answered(self) -> Trace:
         paths = {path.id: path for path in self.expansion.visited}
-        if computed := answered_by_operators(self.trace, paths):
-            return computed
-        if self.trace.links and not paths:
-            reason = "The question names only what to exclude or to compare with. Say what to choose from, too."
-            return replace(self.trace, no_answer=reason)
-        if pool := self.pool():
-            return answered(self.trace, pool, self.model, paths)
+        if self.trace.is_claim or (not self.context and asks_whether(self.trace.analysis)):
+            screened = self._screened(facts_to_check(self.trace.question.text, self._paths_to_check()))
+            return judged(self.trace, screened, self.model)
+        if found := self._answered_by_paths(paths):
+            has_facts = any(edge.evidence.fact for path in paths.values() for edge in path.edges)
+            if has_facts or not self.retriever.uses_text or needs_no_reading(found):
+                return found
+        if screened := self.pool():
+            return answered_by_reading(self.trace, screened, self.model, paths)
         if not self.trace.links:
             return replace(self.trace, no_answer="Nothing in the question names an entity or a document that is known.")
         starts = " or ".join(link.entity for link in self.trace.links)
         return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
+
+    def _answered_by_paths(self, paths: dict[str, Path]) -> Trace | None:
+        if self.context:
+            return None
+        if self.trace.links and not paths:
+            reason = "The question names only what to exclude or to compare with. Say what to choose from, too."
+            return replace(self.trace, no_answer=reason)
+        return answered_by_operators(self.trace, paths) or answered_by_a_path(self.trace, self.model, paths)
+
+    def _paths_to_check(self) -> list[Path]:
+        """Each start's likeliest hops too: what refutes a claim need not cover it."""
+        tree = self.expansion.tree
+        hops = [child for start in tree.starts for child in start.children if not (child.condition or child.banned)]
+        likeliest = sorted(hops, key=lambda path: -path.probability)[:MAX_CHECKED_HOPS]
+        for path in likeliest:
+            tree.open(path)
+        return [*self.expansion.visited, *likeliest]
 
     def _names_in(self, analysis: Sentence) -> Names:
         names = known_names(analysis, self.knowledge)
@@ -146,22 +172,18 @@ class Run:
             names |= misspelt_names(analysis, names, self.knowledge)
         return names
 
-    def _retrieved(self) -> list[DocumentSentence]:
-        text = self.trace.question.text
-        if self.context:
-            whole = len(self.context.sentences) <= MAX_CONTEXT_SENTENCES
-            return self.context.sentences if whole else self.context.search(text, MAX_CONTEXT_SENTENCES)
-        about = [sentence for link in self.trace.links for sentence in self.retriever.sentences_about(link.entity)]
-        if not self.retriever.uses_text or not (about or self.trace.proposals):
-            return []
-        reached = [member for path in self.expansion.visited for member in path.members[:MAX_MEMBERS_READ]]
-        found = [sentence for sentence in self.knowledge.search(text, SEARCHED_SENTENCES) if sentence not in about]
-        return (
-            about
-            + ranked_sentences(self.model, text, connected(found, reached, about), self.settings.ranking)[
-                :KEPT_SENTENCES
-            ]
-        )
+    def _screened(self, items: Sequence[PoolItem]) -> Screened | None:
+        """`items`, and the text that is found besides."""
+        passages = Passages(self.model, self.trace.analysis, items)
+        if self.context and len(self.context.sentences) <= MAX_SENTENCES:
+            passages.add_given(self.context.sentences)
+        elif self.context or self.retriever.uses_text:
+            for link in self.trace.links:
+                passages.add(self.retriever.sentences_about(link.entity), "name")
+            passages.search(self.knowledge, self.settings)
+        if screened := passages.screened():
+            self.trace = replace(self.trace, passages=passages.read(screened))
+        return screened
 
 
 def _check(text: str, model: Model) -> None:

@@ -1,8 +1,9 @@
 """The encoder that every task shares."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedConfig
 from transformers.utils import logging
 
 from ..config import ModelConfig
-from ..pieces import EncoderInput, Pieces, SpecialPieces, View
+from ..pieces import PIECES_PER_BATCH, PIECES_PER_GPU_BATCH, EncoderInput, Pieces, SpecialPieces, View
 from .layers import NEVER, gather_rows
 
 MAX_WINDOW = 512
@@ -24,9 +25,11 @@ logging.disable_progress_bar()
 class Encoder(nn.Module):
     def __init__(self, folder: Path, model: ModelConfig) -> None:
         super().__init__()
+        lowest: dict[str, Any] = {"num_hidden_layers": model.encoder_layers} if model.encoder_layers else {}
         self.transformer = AutoModel.from_pretrained(
-            folder, add_pooling_layer=False, attn_implementation="eager", use_safetensors=True
-        )
+            folder, add_pooling_layer=False, attn_implementation="eager", use_safetensors=True, dtype=torch.float32,
+            **lowest,
+        )  # fmt: skip
         self.transformer.get_input_embeddings().requires_grad_(False)
         for module in self.transformer.modules():
             if isinstance(module, nn.Dropout):
@@ -37,7 +40,7 @@ class Encoder(nn.Module):
         self.depth: int = config.num_hidden_layers
         self.analysis_depth = min(self.depth, model.analysis_layers)
         height = torch.linspace(0, 1, self.depth + 1)
-        self.layer_mix = nn.Parameter(torch.stack([0 * height, height, 8 * height]))  # a row for each View
+        self.layer_mix = nn.Parameter(torch.stack([0 * height, height, 8 * height, 8 * height]))  # a row for each View
         self.pieces = pieces_of(folder, config)
         # On its first run, transformers hooks the layers that it finds to record their states. It must find them all.
         self.transformer(torch.zeros(1, 1, dtype=torch.int64), output_hidden_states=True)
@@ -53,7 +56,7 @@ class Encoder(nn.Module):
             layers = self.transformer(
                 input_ids=pieces, token_type_ids=segments, attention_mask=attention_bias, output_hidden_states=True
             ).hidden_states
-        weights = self.layer_mix[view][0, : depth + 1].softmax(0)
+        weights = self.layer_mix.index_select(0, view)[0, : depth + 1].softmax(0)
         mixed = layers[0] * weights[0]
         for height in range(1, depth + 1):
             mixed = mixed + layers[height] * weights[height]
@@ -63,13 +66,15 @@ class Encoder(nn.Module):
         return in_context, normalize(first_pieces + 0.3 * last_pieces, dim=-1)
 
     def encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[Tensor], list[Tensor]]:
-        depth = self.analysis_depth if view == View.ANALYSIS else self.depth
+        depth = self.analysis_depth if view.is_shallow else self.depth
+        on_gpu = self.layer_mix.is_cuda
 
         def run(arrays: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
             tensors = {name: torch.as_tensor(array) for name, array in arrays.items()}
-            return self(**tensors, view=torch.tensor([view]), depth=depth)
+            with torch.autocast("cuda", torch.bfloat16) if on_gpu else nullcontext():
+                return self(**tensors, view=torch.tensor([view]), depth=depth)
 
-        return self.pieces.encode(inputs, run)
+        return self.pieces.encode(inputs, run, budget=PIECES_PER_GPU_BATCH if on_gpu else PIECES_PER_BATCH)
 
     def upper_layers(self) -> nn.ModuleList:
         """Those that the analysis does not run."""

@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-import msgspec
 import torch
-from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from safetensors.torch import load_file
+from torch import nn
 
 from ...annotations import HoplensError
 from ..config import ModelConfig
 from .analysis import ArcLabeller, PhraseScorer, Tagger
 from .encoder import Encoder
+from .hub_reader import HubReader
 from .matcher import HopScorer, NameMatcher, PathState
 from .qfe import AnswerLayer, Extractor, SentenceLayer
 from .reasoner import Reasoner
 from .relations import RelationExtractor
 from .similarity import QaLink, Ranker, Similarity
+from .weights_file import FINGERPRINT, check_fingerprint, fingerprint, write_weights
 
 SCALE = ":scale"
-FINGERPRINT = "encoder.fingerprint"
 
 
 class Network(nn.Module):
@@ -38,8 +38,9 @@ class Network(nn.Module):
         self.hop_scorer = HopScorer(config)
         self.path_state = PathState(config)
         self.reasoner = Reasoner(width, config)
+        self.screener = SentenceLayer(width, config)
         self.sentence_layer = SentenceLayer(width, config)
-        self.extractor = Extractor(config)
+        self.extractor = Extractor(width, config)
         self.answer_layer = AnswerLayer(width, config)
         self._pretrained = {name: weight.detach().clone() for name, weight in self.tunable_encoder_weights().items()}
 
@@ -51,7 +52,7 @@ class Network(nn.Module):
 
     def save(self, path: Path) -> None:
         """Heads in half precision; of the encoder, only how it differs from the pretrained one, in 8 bits."""
-        stored = {FINGERPRINT: self._fingerprint()}
+        stored = {FINGERPRINT: fingerprint(self._pretrained)}
         for name, weight in self.state_dict().items():
             weight = weight.cpu()
             if name in self._pretrained:
@@ -60,27 +61,17 @@ class Network(nn.Module):
                 stored[name], stored[name + SCALE] = (change / scale).round().to(torch.int8), scale
             elif not name.startswith("encoder.transformer"):
                 stored[name] = weight.half()
-        self._write(stored, path)
+        write_weights(stored, self.config, path)
 
     def save_heads(self, heads: tuple[str, ...], base: Path, path: Path) -> None:
         """`base` with these heads in place of its own. The rest stays bit for bit, so the encoder's version does."""
         new = {name: weight.half() for name, weight in self.state_dict().items() if name.partition(".")[0] in heads}
-        self._write(load_file(base) | new, path)
-
-    def _write(self, stored: dict[str, Tensor], path: Path) -> None:
-        partial = path.with_name(path.name + ".partial")
-        partial.write_bytes(save(stored, metadata={"config": msgspec.json.encode(self.config).decode()}))
-        partial.replace(path)
+        write_weights(load_file(base) | new, self.config, path)
 
     def load(self, path: Path, partly: bool = False) -> list[str]:
         """Returns the heads' weights that the file lacks or holds in another shape, which only `partly` allows."""
         stored = load_file(path)
-        expected, found = stored[FINGERPRINT], self._fingerprint()
-        if expected.shape != found.shape or not torch.allclose(expected, found, rtol=1e-4):
-            raise HoplensError(
-                f"{path} was trained from the encoder {self.config.encoder}, and this is another one. "
-                "Name that encoder, or a folder with a copy of it."
-            )
+        check_fingerprint(stored[FINGERPRINT], fingerprint(self._pretrained), self.config, path)
         weights, lacking = self.state_dict(), []
         for name in weights:
             if name in self._pretrained:
@@ -94,6 +85,6 @@ class Network(nn.Module):
         self.load_state_dict(weights)
         return lacking
 
-    def _fingerprint(self) -> Tensor:
-        """Tells pretrained encoders apart. On another of the same shape, the stored changes would fit but be wrong."""
-        return torch.stack([weight.double().abs().mean() for _, weight in sorted(self._pretrained.items())])
+
+def network_for(config: ModelConfig, encoder_folder: Path) -> Network | HubReader:
+    return (HubReader if config.reader_rank else Network)(config, encoder_folder)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ..config import ModelConfig
-from .layers import Offsets, two_layers
+from .layers import NEVER, Offsets, two_layers
 
 KERNELS = 128
 POOLED_WORDS = 12  # spread over a range, so that a long one costs no more
@@ -29,8 +29,11 @@ class RelationExtractor(nn.Module):
         self.scorer = two_layers(width + 2 * 64, width, len(config.relation_labels))
         self.prior = nn.Parameter(torch.full((len(config.relation_labels),), -5.0))  # most pairs are unrelated
 
-    def forward(self, states: Tensor, ends: Tensor, pairs: Tensor) -> Tensor:
-        """One sentence's (1 + words, width) states, and what `relation_candidates` gives."""
+    def forward(self, states: Tensor, ends: Tensor, pairs: Tensor, sentence_of_word: Tensor | None = None) -> Tensor:
+        """One sentence's (1 + words, width) states, and what `relation_candidates` gives.
+
+        Training lays several end to end, with zeros between them, and says which each word is in.
+        """
         words = states[1:]
         local = self.convolution(words.t()[None])[0].t().relu()
         starts, stops, heads, tails = ends[:, 0], ends[:, 1], pairs[:, 0], pairs[:, 1]
@@ -41,7 +44,10 @@ class RelationExtractor(nn.Module):
         # The word that states a relation often stands outside both ends and what is between them.
         queries = self.query(torch.cat([head, tail], 1)).reshape(-1, GLANCES, 32).transpose(0, 1)
         keys, values = self.key(words).reshape(-1, 2 * GLANCES, 32).transpose(0, 1).chunk(2, 0)
-        glanced = ((queries @ keys.transpose(1, 2) / 4).softmax(2) @ values).transpose(0, 1).flatten(1)
+        energy = queries @ keys.transpose(1, 2) / 4
+        if sentence_of_word is not None:
+            energy = energy + (sentence_of_word[starts[heads], None] != sentence_of_word) * NEVER
+        glanced = (energy.softmax(2) @ values).transpose(0, 1).flatten(1)
         parts = [head, tail, head * tail, between, self.distance(starts[tails] - starts[heads]), glanced]
         pair = self.dropout(self.norm(self.pair(torch.cat(parts, 1))))
 

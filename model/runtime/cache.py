@@ -12,23 +12,22 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from ...annotations import HoplensError
-from ..hub import encoder_folder
+from ..hub import Role, encoder_folder
 
 
 def exported_graphs(
-    weights: Path, versions: tuple[str, str], encoder: str, precision: str, report: Callable[[str], None]
+    weights: Path, versions: tuple[str, str], encoder: str, role: Role, precision: str, report: Callable[[str], None]
 ) -> tuple[Path, Path]:
     """The folders of the encoder's graph and of the heads', exported now if they are missing."""
-    root = Path(os.environ.get("HOPLENS_CACHE") or user_cache_path("hoplens"))
-    exporter = _exporter_version()
-    folders = root / f"encoder-{versions[0]}-{precision}-{exporter}", root / f"heads-{versions[1]}-{exporter}"
-    if all(folder.is_dir() for folder in folders):
+    folders = _folders(versions, precision)
+    if is_exported(versions, precision):
         return folders
-    report(f"Fetching the encoder {encoder}. This happens once.")
-    source = encoder_folder(encoder)
-    report("Preparing the model for this computer. This happens once, and takes about half a minute.")
+    report(f"Fetching the {role} {encoder}. This happens once.")
+    source = encoder_folder(encoder, role, report)
+    report(f"Preparing the {role} for this computer. This happens once, and takes about half a minute.")
+    root = folders[0].parent
     root.mkdir(parents=True, exist_ok=True)
-    with FileLock(root / "export.lock"), TemporaryDirectory(dir=root) as scratch:
+    with FileLock(root / f"{role}.lock"), TemporaryDirectory(dir=root) as scratch:
         drafts = {folder: Path(scratch, folder.name) for folder in folders if not folder.is_dir()}
         for draft in drafts.values():
             draft.mkdir()
@@ -37,6 +36,15 @@ def exported_graphs(
         for folder, draft in drafts.items():
             draft.rename(folder)
     return folders
+
+
+def is_exported(versions: tuple[str, str], precision: str) -> bool:
+    return all(folder.is_dir() for folder in _folders(versions, precision))
+
+
+def _folders(versions: tuple[str, str], precision: str) -> tuple[Path, Path]:
+    root, exporter = Path(os.environ.get("HOPLENS_CACHE") or user_cache_path("hoplens")), _exporter_version()
+    return root / f"encoder-{versions[0]}-{precision}-{exporter}", root / f"heads-{versions[1]}-{exporter}"
 
 
 def _export(*arguments: Path | str) -> None:

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from ...annotations import HoplensError
-from ..network.network import Network
+from ..network.hub_reader import HubReader
+from ..network.network import Network, network_for
 from ..network.reasoner import ENTITY_FEATURES
 from ..operators import OPERATORS
 from ..pool_features import PAIR_FEATURES, SENTENCE_FEATURES
@@ -20,10 +21,14 @@ from .weights import read_config
 Signature = dict[str, tuple[type, *tuple[str | int, ...]]]
 
 
-def head_signatures(network: Network) -> dict[str, Signature]:
+def head_signatures(network: Network | HubReader) -> dict[str, Signature]:
     wide, plain, width = network.encoder.width, network.encoder.word_width, network.config.width
-    pairs = (float, PAIR_FEATURES, "sentences", "sentences")
-    x, y, features = (float, "sentences", width), (float, "asked", width), (float, "sentences", SENTENCE_FEATURES)
+    rows: Signature = {"vectors": (float, 1, "rows", wide), "owners": (int, 1, "rows")}
+    if isinstance(network, HubReader):
+        return {"answer_layer": rows}
+    pairs = (float, 1, PAIR_FEATURES, "sentences", "sentences")
+    x, features = (float, 1, "sentences", width), (float, 1, "sentences", SENTENCE_FEATURES)
+    sentence_layer: Signature = {**rows, "starts": (int, 1, "sentences"), "features": features, "pairs": pairs}
     return {
         "tagger": {
             "words": (float, "batch", "words", wide), "shapes": (int, "batch", "words"),
@@ -60,31 +65,32 @@ def head_signatures(network: Network) -> dict[str, Signature]:
             "statements": (float, "statements", wide + 2 * width), "hops": (float, "hops", wide + 1),
             "edges": (int, "edges", 4), "edge_weights": (float, "edges"),
         },
-        "sentence_layer": {
-            "sentences": (float, "sentences", 2 * wide), "features": features, "pairs": pairs,
-            "question": (float, "asked", wide),
-        },
+        "screener": sentence_layer,
+        "sentence_layer": sentence_layer,
         "extractor": {
-            "x": x, "y": y, "pairs": pairs, "z": (float, "beam", width), "picked": (float, "beam", "sentences"),
+            "x": x, "odds": (float, 1, "sentences"), "pairs": pairs, "question": (float, 1, "asked", wide),
+            "question_mask": (float, 1, "asked"), "z": (float, "beam", width), "picked": (float, "beam", "sentences"),
             "last": (float, "beam", "sentences"),
         },
-        "answer_layer": {
-            "words": (float, "words", wide), "sentence_of_word": (int, "words"), "x": x, "y": y, "features": features,
-        },
+        "answer_layer": {**rows, "x": x, "features": features},
     }  # fmt: skip
 
 
 def export(precision: str, weights: Path, encoder: Path, encoder_graph: Path | None, head_graphs: Path | None) -> None:
-    network = Network(read_config(weights), encoder)
+    network = network_for(read_config(weights), encoder)
     network.load(weights)
     network.eval()
+    depths = {"all layers": network.encoder.depth, "lower layers": network.encoder.analysis_depth}
+    if isinstance(network, HubReader):
+        network.merge()
+        del depths["lower layers"]
     if encoder_graph:
         per_piece, per_word = (int, "batch", "pieces"), (int, "batch", "words")
         signature: Signature = dict.fromkeys(("pieces", "segments", "present"), per_piece)
         signature |= {"firsts": per_word, "lasts": per_word, "view": (int, 1)}
         if precision == "int8":
             quantize(network.encoder)
-        for name, depth in (("all layers", network.encoder.depth), ("lower layers", network.encoder.analysis_depth)):
+        for name, depth in depths.items():
             _write_graph(_AtDepth(network.encoder, depth).eval(), signature, encoder_graph / f"{name}.onnx")
         network.encoder.pieces.tokenizer.save(str(encoder_graph / "tokenizer.json"))
         (encoder_graph / "special.json").write_bytes(msgspec.json.encode(network.encoder.pieces.special))
@@ -103,12 +109,14 @@ class _AtDepth(nn.Module):
 
 
 def _write_graph(module: nn.Module, signature: Signature, path: Path) -> None:
-    sizes = {"words": 5, "words and root": 6}
+    sizes = {"words": 5, "words and root": 6, "rows": 7}
     example = tuple(
-        torch.ones([sizes.get(axis, 3) if isinstance(axis, str) else axis for axis in axes]).to(
-            torch.int64 if kind is int else torch.float32
+        torch.full(
+            [sizes.get(axis, 3) if isinstance(axis, str) else axis for axis in axes],
+            name != "segments",  # RoBERTa has only one
+            dtype=torch.int64 if kind is int else torch.float32,
         )
-        for kind, *axes in signature.values()
+        for name, (kind, *axes) in signature.items()
     )
     varying = {
         name: {place: axis for place, axis in enumerate(axes) if isinstance(axis, str)}

@@ -60,6 +60,6 @@ class ExportedEncoder:
         self.pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")), special)
 
     def encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[np.ndarray], list[np.ndarray]]:
-        graph = self._graphs["lower layers" if view == View.ANALYSIS else "all layers"]
+        graph = self._graphs["lower layers" if view.is_shallow else "all layers"]
         each = map if view == View.ANALYSIS else in_parallel  # the analysis runs whole batches side by side itself
         return self.pieces.encode(inputs, lambda arrays: graph(**arrays, view=np.array([view])), each, PIECES_PER_CORE)

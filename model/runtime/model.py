@@ -9,16 +9,17 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from ...annotations import Layer, Sentence
+from ...annotations import HoplensError, Layer, Sentence
 from ...annotations.sentence import LAYERS
 from ...annotations.tokens import tokenized
-from ..config import ModelConfig
+from ..config import DEFAULT_ENCODER, ModelConfig
 from ..pieces import EncoderInput, View
 from ..relation_names import name_words
 from .analysis.analyzer import Analyzer
 from .cache import exported_graphs
 from .graphs import ExportedEncoder, Graphs
-from .weights import SHIPPED_WEIGHTS, read_config, versions
+from .hub_reader import HubReaderLoader
+from .weights import SHIPPED_READER, SHIPPED_WEIGHTS, read_config, versions
 
 Value = TypeVar("Value")
 
@@ -47,9 +48,11 @@ class NameVectors(NamedTuple):
 
 
 class Model:
-    def __init__(self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs) -> None:
+    def __init__(
+        self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs, hub_reader: HubReaderLoader
+    ) -> None:
         self.version, self.language, self.skip_chance = version, config.language, config.skip_chance
-        self.encoder, self.heads = encoder, heads
+        self.encoder, self.heads, self.hub_reader = encoder, heads, hub_reader
         self.analyzer = Analyzer(config, encoder, heads)
         self.analyses_of = Remembered(lambda texts: self.analyzer.analyze(list(map(Sentence, texts))), 20_000)
         self.text_vectors = Remembered(self._encode_texts, 50_000)
@@ -82,9 +85,20 @@ def load_model(
     encoder: str | None = None,
     report: Callable[[str], None] = _to_stderr,
     precision: Literal["int8", "fp32"] = "int8",
+    reader_weights: Path | None = None,
+    reader: str | None = None,
 ) -> Model:
-    """`encoder` is another place to find the encoder that the weights name. `report` hears of slow, one-off steps."""
+    """`encoder` and `reader` are other places to find what the weights name. `report` hears of slow, one-off steps.
+
+    The shipped reader goes with any English model on the default encoder.
+    """
     weights = weights or SHIPPED_WEIGHTS
     config, version = read_config(weights), versions(weights)
-    encoder_graph, head_graphs = exported_graphs(weights, version, encoder or config.encoder, precision, report)
-    return Model(config, "-".join(version), ExportedEncoder(encoder_graph), Graphs(head_graphs))
+    if config.reader_rank:
+        raise HoplensError(f"{weights} holds a reader alone. Name it as `reader_weights`, not as `weights`.")
+    if (config.language, config.encoder) == ("en", DEFAULT_ENCODER):
+        reader_weights = reader_weights or SHIPPED_READER
+    hub_reader = HubReaderLoader(reader_weights, reader, precision, report)
+    graphs = exported_graphs(weights, version, encoder or config.encoder, "encoder", precision, report)
+    name = "-".join((*version, *(hub_reader.version or ())[:1]))
+    return Model(config, name, ExportedEncoder(graphs[0]), Graphs(graphs[1]), hub_reader)

@@ -10,6 +10,7 @@ from ...annotations import HoplensError
 from ..config import ModelConfig
 
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights" / "fast.safetensors"
+SHIPPED_READER = SHIPPED_WEIGHTS.with_name("reader.safetensors")
 
 
 def read_config(weights: Path) -> ModelConfig:

@@ -1,7 +1,8 @@
 """Training the model from a pretrained encoder and a folder of public data."""
 
 from collections.abc import Collection
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -9,10 +10,12 @@ from msgspec.structs import replace
 
 from ...annotations import HoplensError
 from ..hub import encoder_folder
-from ..network.network import Network
+from ..network.hub_reader import HubReader
+from ..network.network import Network, network_for
 from ..runtime.model import load_model
 from ..runtime.weights import SHIPPED_WEIGHTS, read_config, versions
 from .calibration import fitted_calibration
+from .feeding import Feeder
 from .mixture import Mixture
 from .recipe import DEFAULT_PRESET, read_recipe, with_tasks
 from .trainer import Trainer, console
@@ -46,20 +49,31 @@ def train(
     checkpoints.mkdir(parents=True, exist_ok=True)
 
     torch.manual_seed(plan.seed)
-    network = Network(plan.model, folder)
+    network = network_for(plan.model, folder)
     if first and (lacking := network.load(first, partly=True)):
         console.print(f"New in: {', '.join(dict.fromkeys(name.partition('.')[0] for name in lacking))}.")
     device = torch.accelerator.current_accelerator(check_available=True)
     console.print(f"Training on {'the processor' if device is None else device}.")
-    mixture = Mixture(network.to(device), data, plan, checkpoints)
-    with device or nullcontext():  # tensors are then made there
+    if device:
+        _move(network, device)
+    feeder = Feeder(partial(Mixture, data, plan, checkpoints), with_helpers=device is not None)
+    with closing(feeder), device or nullcontext():  # tensors are then made there
         for number in range(len(plan.stages)):
-            mixture.begin_stage(checkpoints / f"stage-{number + 1}-start.safetensors")
+            network.save(so_far := checkpoints / f"stage-{number + 1}-start.safetensors")
             checkpoint = checkpoints / f"stage-{number + 1}.safetensors"
-            Trainer(network, plan, number, checkpoint, versions(first) if first else ()).run(mixture.task)
+            trainer = Trainer(network, plan, number, checkpoint, versions(first) if first else ())
+            trainer.run(partial(feeder.lessons, so_far))
 
-    console.print("Calibrating the confidences.")
-    network.save(uncalibrated := checkpoints / "uncalibrated.safetensors")
-    calibration = fitted_calibration(load_model(uncalibrated), mixture.sets.validation())
-    network.config = replace(plan.model, calibration=calibration)
+    if not plan.model.reader_rank:
+        console.print("Calibrating the confidences.")
+        network.save(uncalibrated := checkpoints / "uncalibrated.safetensors")
+        calibration = fitted_calibration(load_model(uncalibrated), feeder.mixture.analysis.validation())
+        network.config = replace(plan.model, calibration=calibration)
     network.save(output)
+
+
+def _move(network: Network | HubReader, device: torch.device) -> None:
+    network.to(device)
+    network.encoder.transformer.set_attn_implementation("sdpa")
+    torch.set_float32_matmul_precision("high")
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and no two batches share one

@@ -17,9 +17,10 @@ from .data.generated_questions import QuestionGenerator, akin_words
 from .data.own_questions import OwnQuestionGenerator, sampled_walks
 from .data.path_questions import drawn
 from .data.schemas import Vocabulary, written_attributes, written_schemas
-from .mixture import Losses
+from .feeding import Turn
 from .recipe import Recipe, Stage
-from .tasks.matching import matching_losses
+from .tasks import Lesson
+from .tasks.matching import matching_lesson
 from .trainer import Trainer
 
 HEADS = ("name_matcher", "hop_scorer", "path_state")
@@ -48,13 +49,12 @@ def adapt(
         "operations": (OperationGenerator(general, attributes), general_vocabulary),
     }
 
-    def match(number: int, _: random.Random) -> Losses:
-        generator, vocabulary = sources[TURNS[number % len(TURNS)]]
-        batch = drawn(generator.question, BATCH)
-        return matching_losses(network, batch, vocabulary, chance)
+    def match(turn: Turn) -> Lesson:
+        generator, vocabulary = sources[TURNS[turn.number % len(TURNS)]]
+        return matching_lesson([(drawn(generator.question, BATCH), vocabulary)], chance)
 
     recipe = Recipe((Stage({"paths": steps}, RATE),), config, checkpoint_every=steps)
     with TemporaryDirectory() as scratch:
-        Trainer(network, recipe, 0, Path(scratch, "checkpoint.safetensors"), ()).run(lambda _: match)
+        Trainer(network, recipe, 0, Path(scratch, "checkpoint.safetensors"), ()).run(partial(map, match))
     network.save_heads(HEADS, weights, output)
     return len(own.schemas)

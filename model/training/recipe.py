@@ -14,18 +14,19 @@ from ..config import ModelConfig
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
 DEFAULT_PRESET = "fast"
 TaskName = Literal[
-    "trees", "entities", "relations", "similarity", "link", "paths", "text paths", "reading", "reasoning",
-    "reading runs",
+    "trees", "entities", "relations", "similarity", "link", "paths", "text paths", "reading", "answers",
+    "reasoning", "reading runs",
 ]  # fmt: skip
 LossName = Literal[
     "pos", "features", "heads", "dependencies", "phrases", "tree margin", "entities", "relations", "similarity",
-    "ranking sentences", "link", "paths", "missing hop", "evidence", "coverage", "answer type", "span", "ranking",
+    "ranking sentences", "link", "paths", "missing hop", "screening", "sentences", "evidence", "coverage",
+    "answer type", "span", "ranking",
 ]  # fmt: skip
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 # Each loss's weight in the joint loss, where it is not 1 and the recipe gives none.
 LOSS_WEIGHTS: dict[LossName, float] = {
     "pos": 1.5, "entities": 1.5, "tree margin": 0.1, "relations": 0.7, "link": 0.5, "paths": 0.5, "missing hop": 0.2,
-    "evidence": 0.5, "coverage": 0.05, "answer type": 0.3, "span": 0.2,
+    "screening": 0.3, "sentences": 0.2, "evidence": 0.4, "coverage": 0.05, "answer type": 0.6, "span": 0.25,
 }  # fmt: skip
 
 
@@ -47,8 +48,13 @@ class Recipe(Record, frozen=True, forbid_unknown_fields=True):
     teachers: Teachers = Teachers()
     weights: dict[LossName, float] = {}
     batch_size: Annotated[int, msgspec.Meta(ge=4)] = 36  # in short questions; longer examples come in fewer
+    pool_words: Positive | None = None  # cuts a reading question's pool down, which a processor needs
     seed: int = 0
     checkpoint_every: Positive = 100
+
+    def __post_init__(self) -> None:
+        if self.model.reader_rank and any(set(stage.batches) - {"answers"} for stage in self.stages):
+            raise ValueError("a hub reader learns from the task `answers` alone")
 
 
 def read_recipe(name: Path | str) -> Recipe:

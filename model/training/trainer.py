@@ -2,10 +2,9 @@
 
 import random
 import time
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from statistics import mean
 
 import msgspec
 import torch
@@ -16,9 +15,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from ...annotations import HoplensError
+from ..network.hub_reader import HubReader
 from ..network.network import Network
-from .mixture import Task
+from .feeding import Turn
 from .recipe import LOSS_WEIGHTS, Recipe, Stage, TaskName
+from .tasks import Lesson
 
 WARM_UP = 0.04
 console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -27,7 +28,9 @@ console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 class Trainer:
     """Runs one stage. `checkpoint` holds the network and optimiser after the last saved step."""
 
-    def __init__(self, network: Network, recipe: Recipe, number: int, checkpoint: Path, start: Sequence[str]) -> None:
+    def __init__(
+        self, network: Network | HubReader, recipe: Recipe, number: int, checkpoint: Path, start: Sequence[str]
+    ) -> None:
         """`start` names the weights that the training began with."""
         self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
         self.start = start
@@ -38,31 +41,26 @@ class Trainer:
         upper = set(network.encoder.upper_layers().parameters())
         for weight in (*encoder, network.encoder.layer_mix):
             weight.requires_grad_(self.stage.encoder_rate > 0 and (weight in upper or not self.stage.upper_layers_only))
+        self._tuned = encoder + heads
         self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
 
-    def run(self, task_named: Callable[[TaskName], Task]) -> None:
-        turns = _turns(self.stage)
+    def run(self, lessons_for: Callable[[Sequence[Turn]], Iterable[Lesson]]) -> None:
+        turns = _turns(self.stage, f"{self.recipe.seed} {self.number}")
         first = self._resume()
-        done = Counter(turns[:first])
-        recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=30))
+        recent: dict[str, deque[torch.Tensor]] = defaultdict(lambda: deque(maxlen=30))
         started, title = time.monotonic(), f"Stage {self.number + 1} of {len(self.recipe.stages)}"
         self.network.train()
-        for step in _shown(title, first, len(turns)):
-            name = turns[step]
-            chance = random.Random(f"{self.recipe.seed} {self.number} {step}")
-            task = task_named(name)
-            torch.manual_seed(chance.getrandbits(32))
-            losses = task(done[name], chance)
-            done[name] += 1
-            if losses:
+        for step, lesson in zip(_shown(title, first, len(turns)), lessons_for(turns[first:]), strict=True):
+            torch.manual_seed(random.Random(turns[step].seed).getrandbits(32))
+            if losses := lesson(self.network):
                 weighted = [self.weights.get(part, 1.0) * loss for part, loss in losses.items()]
                 self._learn(torch.stack(weighted).sum(), progress=step / len(turns))
             for part, loss in losses.items():
-                recent[part].append(loss.item())
+                recent[part].append(loss.detach())
             if (step + 1) % self.recipe.checkpoint_every == 0 or step + 1 == len(turns):
                 self._save(step + 1)
                 left = (time.monotonic() - started) / (step + 1 - first) * (len(turns) - step - 1)
-                figures = ", ".join(f"{part} {mean(values):.3f}" for part, values in sorted(recent.items()))
+                figures = ", ".join(f"{part} {sum(seen) / len(seen):.3f}" for part, seen in sorted(recent.items()))
                 console.print(f"{title}, {step + 1}/{len(turns)}, {left / 60:.0f} min left: {figures}")
 
     def _learn(self, loss: torch.Tensor, progress: float) -> None:
@@ -72,7 +70,7 @@ class Trainer:
         ):
             group["lr"] = rate * share
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(self._tuned, 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
 
@@ -83,7 +81,7 @@ class Trainer:
         return msgspec.json.encode([self.start, so_far]).decode()
 
     def _save(self, steps: int) -> None:
-        tensors = {f"network/{name}": weight for name, weight in self.network.state_dict().items()}
+        tensors = {f"network/{name}": weight.cpu() for name, weight in self.network.state_dict().items()}
         for index, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
         partial = self.checkpoint.with_suffix(".partial")
@@ -116,9 +114,9 @@ def _shown(title: str, first: int, steps: int) -> Iterator[int]:
         yield from progress.track(range(first, steps), steps, first, description=title)
 
 
-def _turns(stage: Stage) -> list[TaskName]:
+def _turns(stage: Stage, seed: str) -> list[Turn]:
     """Each task's batches, spread evenly over the stage."""
-    spread: list[tuple[float, TaskName]] = [
-        ((number + 0.5) / count, name) for name, count in stage.batches.items() for number in range(count)
+    spread: list[tuple[float, TaskName, int]] = [
+        ((number + 0.5) / count, task, number) for task, count in stage.batches.items() for number in range(count)
     ]
-    return [name for _, name in sorted(spread)]
+    return [Turn(task, number, f"{seed} {step}") for step, (_, task, number) in enumerate(sorted(spread))]

@@ -28,6 +28,9 @@ class KnowledgeView:
     def sentences_about(self, entity: str, limit: int) -> list[DocumentSentence]:
         return self.under.sentences_about(entity, limit)
 
+    def sentences_around(self, sentence: DocumentSentence) -> list[DocumentSentence]:
+        return self.under.sentences_around(sentence)
+
     def search(self, text: str, limit: int) -> list[DocumentSentence]:
         return self.under.search(text, limit)
 

@@ -51,7 +51,7 @@ def loads(monkeypatch):
     """The arguments of each load of the model."""
     loads = []
 
-    def load_model(weights, encoder, report):
+    def load_model(weights, encoder, report, **_):
         loads.append((weights, encoder))
         time.sleep(0.01)
         return SimpleNamespace(version="v1", language="en", analyze=lambda sentences, layers: sentences)

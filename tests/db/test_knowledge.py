@@ -7,6 +7,7 @@ from hoplens.db import text_search
 from hoplens.db.database import Database
 from hoplens.db.knowledge import KnowledgeStore
 from hoplens.db.questions import QuestionStore
+from hoplens.model import MemoryKnowledge
 
 FACTS = [
     Fact("Portugal", "currency", "Euro"),
@@ -126,3 +127,12 @@ def test_questions_are_stored_once_and_in_order(database):
     assert store.add(questions[:2]) == questions[:2]
     assert store.add(questions) == questions[2:]
     assert (list(store.all()), store.count()) == (questions, 3)
+
+
+def test_a_sentence_is_read_with_its_neighbours_and_its_documents_opening(store):
+    long = document_from_sentences("Marn", [f"Line {number}." * (number != 7) for number in range(14)])
+    store.add_documents([long])
+    for knowledge in (store, MemoryKnowledge((), [*DOCUMENTS, long, DOCUMENTS[0]])):
+        for number, positions in ((9, [0, 6, 8, 9, 10, 11, 12]), (1, [0, 1, 2, 3, 4]), (13, [0, 10, 11, 12, 13])):
+            (hit,) = knowledge.search(str(number), 1)
+            assert [sentence.position for sentence in knowledge.sentences_around(hit)] == positions

@@ -23,7 +23,7 @@ def network(tiny_weights, tiny_encoder):
 
 @torch.no_grad()
 def test_each_graph_gives_what_its_module_gives_at_sizes_it_was_not_traced_with(network, tiny_model):
-    sizes = {"words": 7, "words and root": 8, "sentences": 6}
+    sizes = {"words": 7, "words and root": 8, "sentences": 6, "rows": 9}
     for name, signature in head_signatures(network).items():
         inputs = {}
         for argument, (kind, *axes) in signature.items():
@@ -98,4 +98,4 @@ def test_an_exported_model_loads_without_its_encoder(tiny_model, tiny_weights, t
 
 
 def test_the_shipped_weights_stay_under_30_mb():
-    assert SHIPPED_WEIGHTS.stat().st_size < 30e6
+    assert sum(path.stat().st_size for path in SHIPPED_WEIGHTS.parent.iterdir()) < 30e6

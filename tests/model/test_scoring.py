@@ -38,3 +38,16 @@ def test_reading_is_scored_by_words_and_sentences():
     question = Question("?", answers=("the Port Avel",), evidence_sentences=(SentenceReference("Avel", 0),))
     scores = score_answers([answered(question, "Avel.", cited=(0, 1))])
     assert scores == {"answer_em": 0, "answer_f1": 66.7, "support_em": 0, "support_f1": 66.7, "joint_f1": 50.0}
+
+
+def test_any_spelling_of_an_answer_counts():
+    question = Question("?", answers=("Port Avel", "Avel"), evidence_sentences=(SentenceReference("Avel", 0),))
+    assert score_answers([answered(question, "Avel")])["answer_f1"] == 100
+
+
+def test_a_claims_evidence_must_hold_one_whole_proof():
+    first, second, third = (SentenceReference("Avel", position) for position in range(3))
+    proofs = ((first, second), (third,))
+    claim = Question("", None, ("refutes",), (first, second, third), is_claim=True, evidence_sets=proofs)
+    assert score_answers([answered(claim, "refutes", cited=(0,))]) == {"label_accuracy": 100, "evidence_f1": 0}
+    assert score_answers([answered(claim, "supports", cited=(2, 5))]) == {"label_accuracy": 0, "evidence_f1": 66.7}

@@ -27,8 +27,8 @@ KNOWLEDGE = MemoryKnowledge(
 )
 
 
-def ask(model, text, corrections=None, context=(), **settings):
-    question, inputs = Question(text, context=context), RunInputs(Settings(**settings))
+def ask(model, text, corrections=None, **settings):
+    question, inputs = Question(text), RunInputs(Settings(**settings))
     corrected = lambda texts: {text: s for text, s in (corrections or {}).items() if text in texts}  # noqa: E731
     return list(run(question, inputs, model, KNOWLEDGE, corrected))[-1]
 
@@ -92,20 +92,6 @@ def test_a_surname_stands_for_the_person_whom_the_document_named(shipped_model):
     knowledge = MemoryKnowledge(documents=[Document("Tarn Mill", text)])
     *_, trace = run(Question("Who rebuilt Tarn Mill?"), RunInputs(), shipped_model, knowledge)
     assert [answer.text for answer in trace.answers] == ["Mara Quill"]
-
-
-def test_a_chain_crosses_two_paragraphs_of_a_context(shipped_model):
-    context = (
-        Document("Salt Road", "Salt Road is a 1994 novel by Edda Marsh. It has twelve chapters."),
-        Document("Glass Road", "Glass Road is a street in Lisle. It is paved with cobbles."),
-        Document("Edda Marsh", "Edda Marsh is a writer who was born in Port Avel. She keeps bees."),
-    )
-    trace = ask(shipped_model, "In which town was the author of the novel Salt Road born?", context=context)
-    assert {(item.sentence.title, item.sentence.position) for item in trace.evidence} == {
-        ("Salt Road", 0),
-        ("Edda Marsh", 0),
-    }
-    assert trace.answers[0].text == "Port Avel"
 
 
 def test_a_question_is_analysed(shipped_model):

@@ -13,6 +13,7 @@ from hoplens.annotations import HoplensError
 from hoplens.annotations.identifiers import FREEBASE
 from hoplens.model.training import train, trainer
 from hoplens.model.training.data.analysis_sets import AnalysisSets
+from hoplens.model.training.feeding import Feeder
 from hoplens.model.training.recipe import TaskName, Teachers, read_recipe
 
 TREE = (
@@ -24,6 +25,10 @@ MENTIONS = [[{"sent_id": 0, "pos": [0, 1], "type": "LOC"}], [{"sent_id": 0, "pos
 READING = {
     "_id": "1", "question": "Who made Dawn?", "answer": "Imre", "supporting_facts": [["Dawn", 1]],
     "context": [["Dawn", ["Dawn is a film.", " Imre made it."]], ["Dusk", ["Dusk is a song."]]],
+}  # fmt: skip
+CLAIM = {
+    "claim": "Dawn is a film.", "label": "SUPPORTS", "evidence": [[[1, 1, "Dawn", 2]]],
+    "evidence_sentences": [["Dawn", 2, "Dawn is a film ."]],
 }  # fmt: skip
 WEB = {
     "ID": "1", "question": "Who is the mayor of Avel?", "mentions": ["Avel"], "answers": [{"answer_id": "m.2"}],
@@ -54,6 +59,10 @@ FILES = {
     * [{"question": "Where is Avel?", "questionEntity": [{"entityType": "entity", "span": [9, 13]}]}],
     "fewrel/pid2name.json": {"P1": ["keeper", ""], "P2": ["kept by", ""]},
     "hotpotqa/train.jsonl.gz": READING,
+    "hotpotqa/support_text_only.jsonl.gz": {"question": "Who made it?", "answer": "Sol", "supporting_text": "Sol did."},
+    "hotpotqa/r4c_derivations.jsonl.gz": {"derivations": [[["Dawn", 1, ["Dawn", "was made by", "Imre"]]]]},
+    "2wiki/train.jsonl.gz": 51 * (json.dumps(READING | {"evidences": [["Dawn", "maker", "Imre"]]}) + "\n"),
+    "fever/train.jsonl.gz": 401 * (json.dumps(CLAIM) + "\n"),
     "cwq/train.jsonl.gz": WEB,
     "cwq/freebase_pool.nt.gz": f'{FREEBASE}m.1> {FREEBASE}type.object.name> "Avel" .\n',
     **{f"pathquestion/PQL-{n}H.txt.gz": "who is Avel 's mayor ?\tSol\tAvel#__town__mayor#Sol\n" for n in (2, 3)},
@@ -99,7 +108,8 @@ def test_every_module_learns_and_the_second_stage_leaves_the_encoder_alone(train
     start, middle = (load_file(tmp_path / f"weights-checkpoints/stage-{n}-start.safetensors") for n in (1, 2))
     assert changed_modules(start, middle) == {name.partition(".")[0] for name in final} - {"reasoner"}
     assert changed_modules(middle, final) == {
-        "reasoner", "sentence_layer", "extractor", "answer_layer", "name_matcher", "hop_scorer", "path_state"
+        "reasoner", "screener", "sentence_layer", "extractor", "answer_layer", "name_matcher", "hop_scorer",
+        "path_state",
     }  # fmt: skip
 
 
@@ -118,6 +128,22 @@ def test_a_resumed_training_ends_where_an_unbroken_one_does(train_into, monkeypa
         train_into("broken", FIRST_STAGE)
     assert not changed_modules(unbroken, train_into("broken", FIRST_STAGE))
     assert progresses[5] == 3 / 9
+
+
+def test_helper_processes_make_the_same_lessons(train_into, monkeypatch):
+    alone = train_into("alone", FIRST_STAGE, only=["reading", "paths"])
+    monkeypatch.setattr("hoplens.model.training.Feeder", lambda make, with_helpers: Feeder(make, True))
+    assert not changed_modules(alone, train_into("helped", FIRST_STAGE, only=["reading", "paths"]))
+
+
+def test_a_hub_reader_learns_a_low_rank_change_from_answers_alone(train_into, tmp_path):
+    recipe = "model.reader_rank = 2\n[[stages]]\nencoder_rate = 1e-2\nhead_rate = 1e-2\nbatches = { answers = 3 }"
+    trained = train_into("reader", recipe)
+    changes = {name: weight for name, weight in trained.items() if name.startswith("encoder.transformer")}
+    assert all(2 in weight.shape and weight.any() for weight in changes.values())
+    assert len(changes) == 2 * 2 * 6  # two matrices for each of two layers' six
+    with pytest.raises(HoplensError, match="`answers` alone"):
+        train_into("reader", recipe.replace("answers", "paths"))
 
 
 def test_tasks_can_be_switched_off_and_training_goes_on_from_given_weights(train_into, tiny_weights):
@@ -157,7 +183,9 @@ def test_teachers_label_once_and_their_labels_are_trained_on(train_into, tiny_en
 
 @pytest.mark.parametrize("name", ["fast", "paper"])
 def test_each_preset_mixes_every_task(name):
-    assert {task for stage in read_recipe(name).stages for task in stage.batches} == set(get_args(TaskName))
+    assert {task for stage in read_recipe(name).stages for task in stage.batches} == set(get_args(TaskName)) - {
+        "answers"  # which "reading" includes
+    }
 
 
 def test_checkpoints_of_another_recipe_are_not_used(train_into):

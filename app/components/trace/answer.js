@@ -1,6 +1,7 @@
 /** The answer, and the evidence chain in the order that QFE picked it. */
 
 import { el, show } from "../shared/dom.js";
+import { passages } from "./passages.js";
 import { percent, questionWords } from "./words.js";
 
 const MOST_ANSWERS = 12;
@@ -10,9 +11,13 @@ const UNSURE = 0.2;
 const HOW = {
   entity: "the best entity whose path the evidence holds",
   span: "read from the evidence",
+  choice: "chosen from the evidence",
+  none: "judged from the closest evidence",
   yes: "judged from the evidence",
   no: "judged from the evidence",
 };
+const VERDICTS = { yes: "Supported", no: "Refuted", none: "Not enough information" };
+const READERS = { hub: " by the pretrained reader", own: " by the model's own answer layer" };
 
 /** @param {{parentElement: ShadowRoot, data: {trace: object, previous: ?string[]}}} component */
 export default function draw({ parentElement, data: { trace, previous } }) {
@@ -23,19 +28,21 @@ export default function draw({ parentElement, data: { trace, previous } }) {
 function answerCard(trace, previous) {
   const answers = trace.answers ?? [];
   const texts = answers.map((answer) => answer.text);
+  const shown = trace.is_claim && texts.length ? [VERDICTS[trace.answer_type]] : texts.slice(0, MOST_ANSWERS);
+  const reader = ["span", "choice"].includes(trace.answer_type) ? (READERS[trace.reader] ?? "") : "";
   const rest = texts.slice(MOST_ANSWERS);
   return el(
     "section.card",
     { "aria-label": "Answer" },
-    el("h4", {}, texts.length > 1 ? `${texts.length.toLocaleString("en")} answers` : "Answer"),
-    texts.length ? answerList("ul.answers", texts.slice(0, MOST_ANSWERS)) : el("p.none", {}, trace.no_answer),
+    el("h4", {}, texts.length > 1 ? `${texts.length.toLocaleString("en")} answers` : trace.is_claim ? "Verdict" : "Answer"),
+    texts.length ? answerList("ul.answers", shown) : el("p.none", {}, trace.no_answer),
     rest.length > 0 && el("details", {}, el("summary", {}, "The others"), answerList("ul.answers.small", rest)),
     texts.length > 0 &&
       el(
         "p.quiet",
         {},
         answers[0].score < UNSURE && el("strong.unsure", {}, "Unsure. "),
-        `Score ${percent(answers[0].score)}: ${trace.operator_inputs ? "computed from the evidence" : HOW[trace.answer_type]}.`,
+        `Score ${percent(answers[0].score)}: ${trace.operator_inputs ? "computed from the evidence" : HOW[trace.answer_type] + reader}.`,
       ),
     previous && el("p.replayed", { role: "status" }, replayText(texts, previous)),
   );
@@ -56,9 +63,10 @@ function chain(trace) {
   return el(
     "section.card",
     { "aria-label": "Evidence" },
-    el("h4", {}, trace.answers ? "Evidence, in the order picked" : "The closest evidence"),
+    el("h4", {}, trace.answers && trace.answer_type !== "none" ? "Evidence, in the order picked" : "The closest evidence"),
     el("ol.chain", {}, picks.map((pick) => pickRow(pick, trace.pool[pick.evidence], words))),
-    el("p.quiet", {}, `End of evidence: ${percent(ending)}. Chosen from ${trace.pool.length} facts and sentences.`),
+    el("p.quiet", {}, `End of evidence: ${percent(ending)}. Facts and sentences to choose from: ${trace.pool.length}.`),
+    trace.passages && passages(trace.passages),
   );
 }
 

@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from torch.nn.functional import cosine_similarity
+from torch import Tensor
+from torch.nn.functional import normalize
 
 from ....annotations import Hop, Sentence
 from ....annotations.tokens import tokenized
@@ -183,12 +185,17 @@ class QuestionGenerator:
         return Wording(kind, towards, away, noun, inverse, question)
 
 
+@lru_cache(maxsize=1)
+def _unit_embeddings(encoder: Encoder) -> Tensor:
+    return normalize(encoder.transformer.get_input_embeddings().weight, dim=1)
+
+
 def akin_words(encoder: Encoder, word: str) -> list[str]:
     """A word's nearest neighbours in the pretrained embeddings, which training leaves as they are."""
-    pieces, embeddings = encoder.pieces.of_word(word), encoder.transformer.get_input_embeddings().weight
+    pieces, embeddings = encoder.pieces.of_word(word), _unit_embeddings(encoder)
     if len(pieces) > 1 or not word:
         return []
-    nearest = cosine_similarity(embeddings, embeddings[pieces]).topk(6).indices.tolist()
+    nearest = (embeddings @ embeddings[pieces[0]]).topk(6).indices.tolist()
     words = (encoder.pieces.tokenizer.decode([piece]).strip() for piece in nearest)
     return [other for other in words if other.isascii() and other.isalpha() and other[:4] != word[:4]]
 

@@ -18,11 +18,10 @@ from ...knowledge import Knowledge
 from ...pool_features import PoolItem
 from ...runtime.model import Model
 from ...scoring import Gold
-from .reading_questions import ReadingQuestion, from_text
+from .reading_questions import ReadingQuestion
 
 SKIP_CHANCE = 0.15  # the paper's α
 LEAST_SURE = 0.15
-DISTRACTORS = 3
 
 
 class RankingQuestion(NamedTuple):
@@ -62,16 +61,11 @@ def ranking_question(
 def reading_question(
     question: Question, model: Model, knowledge: Knowledge, chance: random.Random
 ) -> ReadingQuestion | None:
-    """The evidence is the question's own; or else the best path to an answer; or else a sentence that states one."""
+    """The evidence is the best path to an answer; or else a sentence that states one."""
     run = _expanded(question, model, knowledge)
     run.reason()
-    pool, analysis = run.pool(), run.trace.analysis
+    pool, analysis = screened.items if (screened := run.pool()) else (), run.trace.analysis
     right = next((proposal for proposal in rivals(run.trace.proposals) if _is_answer(proposal.entity, question)), None)
-    if question.evidence_sentences:
-        example = from_text(question, pool, chance, DISTRACTORS)
-        if example and right and {example.pool[index].evidence for index in example.evidence}.issuperset(right.path):
-            return example._replace(answer_type="entity")
-        return example
     if right:
         places = {item.evidence: index for index, item in enumerate(pool)}
         evidence = [places[evidence] for evidence in right.path]

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import torch
+from filelock import FileLock
 from msgspec.structs import replace
 from torch import Tensor
 from transformers import AutoModelForTokenClassification
@@ -27,8 +28,9 @@ def taught(teacher: Teacher, name: str, sentences: Sequence[Sentence], folder: P
     """`teacher`'s labels, from `folder` if it has labelled the same sentences before."""
     key = blake2b(msgspec.json.encode([name, [sentence.words for sentence in sentences]]), digest_size=8).hexdigest()
     path = folder / f"{teacher.__name__}-{key}.json"
-    if not path.exists():
-        write_whole(path, [msgspec.json.encode(teacher(name, sentences)).decode()])
+    with FileLock(path.with_suffix(".lock")):  # several processes may want the same labels
+        if not path.exists():
+            write_whole(path, [msgspec.json.encode(teacher(name, sentences)).decode()])
     return msgspec.json.decode(path.read_bytes(), type=list[Sentence])
 
 

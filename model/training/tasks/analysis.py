@@ -3,64 +3,88 @@
 import calendar
 import random
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from spacy.lang.en.lex_attrs import like_num
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss, one_hot
+from torch.nn.functional import cross_entropy, nll_loss, one_hot
 from torch.nn.utils.rnn import pad_sequence
 
+from ....annotations.sentence import LAYERS, Layer
 from ...config import ModelConfig
 from ...network.network import Network
 from ...pieces import EncoderInput, View, padded
-from ...word_features import relation_candidates, shapes
+from ...word_features import shapes
 from ..data.labelled_sentences import UNTYPED, LabelledSentence
+from . import Lesson, Losses
 from .crf import crf_loss
-from .phrases import phrase_losses
+from .phrases import PhraseBatch, phrase_batch, phrase_losses
+from .relations import RelationBatch, relation_batch, relation_loss
 
 IGNORED = -100
 NUMBER_LABELS = ("TIME", "NUM")
 HIDDEN_NAMES = 0.1  # the share of entities whose words are masked, so that context counts for unseen names
 
 
-def analysis_losses(network: Network, batch: Sequence[LabelledSentence], chance: random.Random) -> dict[str, Tensor]:
+class AnalysisBatch(NamedTuple):
+    inputs: list[EncoderInput]
+    shapes: np.ndarray
+    mask: np.ndarray
+    labels: np.ndarray  # POS, feature, head and dependency
+    entity_tags: np.ndarray  # those allowed
+    confirming: dict[Layer, list[int]]  # rows
+    phrases: PhraseBatch | None
+    relations: RelationBatch | None
+
+
+def analysis_lesson(batch: Sequence[LabelledSentence], config: ModelConfig, chance: random.Random) -> Lesson:
+    sentences = [example.sentence for example in batch]
+    confirming: dict[Layer, list[int]] = {
+        layer: [row for row, s in enumerate(sentences) if layer in s.confirmed] for layer in LAYERS
+    }
+    with_phrases = [sentences[row] for row in confirming["constituents"]]
+    prepared = AnalysisBatch(
+        [_with_names_hidden(example, chance) for example in batch],
+        padded([shapes(sentence.words) for sentence in sentences]),
+        padded([np.ones(1 + len(sentence.tokens), np.float32) for sentence in sentences]),
+        padded([_token_labels(example, config) for example in batch], IGNORED),
+        padded([_allowed_entity_tags(example, config) for example in batch], True),
+        confirming,
+        phrase_batch(with_phrases, config) if with_phrases else None,
+        relation_batch(batch, config),
+    )
+    return partial(_losses, prepared)
+
+
+def _losses(batch: AnalysisBatch, network: Network) -> Losses:
     """Each layer's loss a word, over the sentences that confirm it."""
-    config, sentences = network.config, [example.sentence for example in batch]
-    words, _ = network.encoder.encode([_with_names_hidden(example, chance) for example in batch], View.ANALYSIS)
-    shape_ids = _tensor([shapes(sentence.words) for sentence in sentences])
-    whole_mask = _tensor([np.ones(len(vectors), np.float32) for vectors in words])
+    words, _ = network.encoder.encode(batch.inputs, View.ANALYSIS)
+    whole_mask, gold = torch.as_tensor(batch.mask), torch.as_tensor(batch.labels)
     states, arcs, pos, pos_transitions, features, entities, entity_transitions = network.tagger(
-        pad_sequence(words, batch_first=True), shape_ids, whole_mask
+        pad_sequence(words, batch_first=True), torch.as_tensor(batch.shapes), whole_mask
     )
     mask, losses = whole_mask[:, 1:], {}
-
-    def confirming(layer: str) -> list[int]:
-        return [row for row, sentence in enumerate(sentences) if layer in sentence.confirmed]
-
-    gold = _tensor([_token_labels(example, config) for example in batch], IGNORED)
-    if (gold[..., 1] != IGNORED).any():
+    confirming = {layer: torch.tensor(rows) for layer, rows in batch.confirming.items() if rows}
+    if (batch.labels[..., 1] != IGNORED).any():
         losses["features"] = cross_entropy(features.transpose(1, 2), gold[..., 1], reduction="sum")
-    if rows := confirming("dependencies"):
+    if (rows := confirming.get("dependencies")) is not None:
         tags, _, heads, labels = gold[rows].unbind(2)
-        allowed = one_hot(tags.clamp(min=0), len(config.pos_tags)).bool() | (tags == IGNORED)[..., None]
+        allowed = one_hot(tags.clamp(min=0), len(network.config.pos_tags)).bool() | (tags == IGNORED)[..., None]
         label_scores = network.arc_labeller(states[rows], heads.clamp(min=0))
         losses["pos"] = crf_loss(pos[rows], pos_transitions, mask[rows], allowed)
         losses["heads"] = nll_loss(arcs[rows].transpose(1, 2), heads, reduction="sum")
         losses["dependencies"] = cross_entropy(label_scores.transpose(1, 2), labels, reduction="sum")
-    if rows := confirming("constituents"):
-        losses |= phrase_losses(network, [sentences[row] for row in rows], states[rows], whole_mask[rows])
-    if rows := confirming("entities"):
-        allowed = _tensor([_allowed_entity_tags(example, config) for example in batch], True)[rows]
+    if batch.phrases:
+        rows = confirming["constituents"]
+        losses |= phrase_losses(network, batch.phrases, states[rows], whole_mask[rows])
+    if (rows := confirming.get("entities")) is not None:
+        allowed = torch.as_tensor(batch.entity_tags)[rows]
         losses["entities"] = crf_loss(entities[rows], entity_transitions, mask[rows], allowed)
-    related = [_relation_loss(network, example, row) for example, row in zip(batch, states, strict=True)]
-    if related := [loss for loss in related if loss is not None]:
-        losses["relations"] = torch.stack(related).sum()
-    return {name: loss / mask.sum() for name, loss in losses.items()}
-
-
-def _tensor(rows: Sequence[np.ndarray], fill: float = 0) -> Tensor:
-    return torch.as_tensor(padded(rows, fill))
+    if batch.relations:
+        losses["relations"] = relation_loss(network, batch.relations, states)
+    return {name: loss / float(batch.mask[:, 1:].sum()) for name, loss in losses.items()}
 
 
 def _with_names_hidden(example: LabelledSentence, chance: random.Random) -> EncoderInput:
@@ -107,21 +131,3 @@ def _allowed_entity_tags(example: LabelledSentence, config: ModelConfig) -> np.n
             allowed[span.end : span.end + 1, 1:] &= begins[1:]  # an open word after it does not lengthen it
             free_from = span.end
     return allowed
-
-
-def _relation_loss(network: Network, example: LabelledSentence, states: Tensor) -> Tensor | None:
-    if not example.relation_labels:
-        return None
-    sentence, labels = example.sentence, network.config.relation_labels
-    ends, pairs = relation_candidates(sentence, network.config.entity_labels)
-    if not len(pairs):
-        return None
-    own_states = states[: 1 + len(sentence.tokens)]
-    scores = network.relation_extractor(own_states, torch.as_tensor(ends), torch.as_tensor(pairs))
-    row_of = {tuple(pair): row for row, pair in enumerate(ends[pairs][..., :2].reshape(-1, 4).tolist())}
-    gold = np.zeros(scores.shape, np.float32)
-    for relation in sentence.relations:
-        if (row := row_of.get((*relation.head, *relation.tail))) is not None:
-            gold[row, labels.index(relation.label)] = 1
-    known = torch.tensor([label in example.relation_labels for label in labels], dtype=torch.float32)
-    return binary_cross_entropy_with_logits(scores, torch.as_tensor(gold), known, reduction="sum")

@@ -2,25 +2,26 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from msgspec.structs import replace
-from torch import Tensor
 
 from ....annotations import Hop
 from ...network.network import Network
-from ...packed_input import pack
-from ...pieces import View
+from ...packed_input import PackedInput, pack
+from ...pieces import Pieces, View
 from ...word_features import question_word
 from ..data.path_questions import PathQuestion
 from ..data.schemas import Vocabulary
+from . import Lesson, Losses
 
 RIVALS = 3
 
 
-def link_losses(
-    network: Network, batch: Sequence[PathQuestion], vocabulary: Vocabulary, names: Sequence[str], chance: random.Random
-) -> dict[str, Tensor]:
+def link_lesson(
+    batch: Sequence[PathQuestion], vocabulary: Vocabulary, names: Sequence[str], pieces: Pieces, chance: random.Random
+) -> Lesson:
     """`names` stand in where an answer's is unknown."""
     spelled = vocabulary.spelled((hop for question in batch for hop in question.paths[0]), chance)
     answered = [
@@ -38,8 +39,12 @@ def link_losses(
                 candidates.setdefault(wrong, answer if keeps_the_type and question.answer else name)
         order = chance.sample(list(candidates), len(candidates))
         words = question.sentence.words
-        packed.append(pack(words, question_word(words), [(candidates[p], p) for p in order], network.encoder.pieces))
+        packed.append(pack(words, question_word(words), [(candidates[p], p) for p in order], pieces))
         answers.append(order.index(path))
+    return partial(_losses, packed, answers)
+
+
+def _losses(packed: Sequence[PackedInput], answers: Sequence[int], network: Network) -> Losses:
     losses = []
     encoded, _ = network.encoder.encode([one.words for one in packed], View.READING)
     for one, vectors, answer in zip(packed, encoded, answers, strict=True):

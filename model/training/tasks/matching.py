@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,18 +14,19 @@ from ....annotations import Hop
 from ...network.layers import NEVER
 from ...network.network import Network
 from ...operators import BOUNDS, COMPARISONS, COUNTING_WORDS, EXTREMES, OPERATORS
-from ...pieces import EncoderInput, View
+from ...pieces import EncoderInput, View, padded
 from ...relation_names import name_words
 from ...word_features import with_topic_masked
 from ..data.path_questions import PathQuestion
 from ..data.schemas import Vocabulary
+from . import Lesson, Losses
 
 MAX_PATHS = 3
 RIVAL_ATTRIBUTES = 0.35  # the share of the batch's that a set of entities is taken to have
 
 
 class Choices:
-    """The columns of one batch: each operator with each hop, then ending, then "the right hop is missing"."""
+    """The columns of one group: each operator with each hop, then ending, then "the right hop is missing"."""
 
     def __init__(self, batch: Sequence[PathQuestion], vocabulary: Vocabulary, chance: random.Random) -> None:
         hops = [hop for question in batch for path in question.paths[:MAX_PATHS] for hop in path]
@@ -79,50 +82,66 @@ class Choices:
             offered[OPERATORS.index("except"), self.names.index("")] = True
 
 
-def matching_losses(
-    network: Network, batch: Sequence[PathQuestion], vocabulary: Vocabulary, chance: random.Random
-) -> dict[str, Tensor]:
-    paths = [(row, path) for row, question in enumerate(batch) for path in question.paths[:MAX_PATHS]]
-    choices = Choices(batch, vocabulary, chance)
-    words, plain_words, mask = _encode(network, [with_topic_masked(q.sentence.words, q.topic) for q in batch], 0)
-    topics = torch.tensor([1 + question.topic[0] for question in batch])
-    named = _encode(network, [name_words(name) for name in choices.names], 1)
+class MatchingBatch(NamedTuple):
+    questions: list[list[str | None]]
+    topics: np.ndarray
+    names: list[str]
+    rows: np.ndarray  # each path's question
+    targets: np.ndarray  # (paths, steps): columns as in `Choices`, over all `names`; -1 past a path's end
+    offered: np.ndarray  # (paths, steps, columns)
+    worded: np.ndarray  # (paths, steps): whether the question says what that step is
+
+
+def matching_lesson(groups: Sequence[tuple[Sequence[PathQuestion], Vocabulary]], chance: random.Random) -> Lesson:
+    """A question's rivals are the relations of its own group."""
+    all_choices = [Choices(questions, vocabulary, chance) for questions, vocabulary in groups]
+    names = [name for choices in all_choices for name in choices.names]
+    columns = np.arange(len(OPERATORS) * 2 * len(names) + 2)
+    batch, rows, targets, offered, worded, first = [], [], [], [], [], 0
+    for (questions, _), choices in zip(groups, all_choices, strict=True):
+        own = np.append(columns[:-2].reshape(-1, len(names))[:, first : first + len(choices.names)], columns[-2:])
+        first += len(choices.names)
+        for question in questions:
+            for path in question.paths[:MAX_PATHS]:
+                rows.append(len(batch))
+                targets.append(own[choices.targets(path)])
+                steps = range(len(targets[-1]))
+                offered.append(np.zeros((len(steps), len(columns)), bool))
+                offered[-1][:, own] = [choices.offered(question, path, step) for step in steps]
+                worded.append(np.array([step not in question.vague for step in steps]))
+            batch.append(question)
+    masked = [with_topic_masked(question.sentence.words, question.topic) for question in batch]
+    topics = np.array([1 + question.topic[0] for question in batch])
+    arrays = np.array(rows), padded(targets, -1), padded(offered), padded(worded)
+    return partial(_losses, MatchingBatch(masked, topics, names, *arrays))
+
+
+def _losses(batch: MatchingBatch, network: Network) -> Losses:
+    topics, rows, targets, offered, worded = map(torch.as_tensor, (batch.topics, *batch[3:]))
+    words, plain_words, mask = _encode(network, batch.questions, 0)
+    named = _encode(network, [name_words(name) for name in batch.names], 1)
     words, matches, asks, hops, operators, state = network.name_matcher(words, plain_words, mask, topics, *named)
 
-    rows = torch.tensor([row for row, _ in paths])
     words, mask, matches, asks, state = words[rows], mask[rows], matches[rows], asks[rows], state[rows]
-    targets = pad_sequence([torch.tensor(choices.targets(path)) for _, path in paths], True, -1)
-    used, likelihood, refusals = torch.zeros_like(mask), torch.zeros(len(paths)), []
-    going = torch.arange(len(paths))
-    for step in range(targets.shape[1]):
-        still = targets[going, step] >= 0
-        going, state, used = going[still], state[still], used[still]
-        target, each, current = (
-            targets[going, step],
-            torch.arange(len(going)),
-            [paths[place] for place in going.tolist()],
-        )
-        onward, endings, pointer = network.hop_scorer(
-            words[going], mask[going], matches[going], asks[going], hops, state, used
-        )
-        offered = torch.as_tensor(np.stack([choices.offered(batch[row], path, step) for row, path in current]))
-        scores = torch.cat([onward.flatten(1), endings], 1) + ~offered * NEVER
-        likelihood = likelihood.index_add(0, going, scores.log_softmax(1)[each, target])
+    each, used, likelihood = torch.arange(len(rows)), torch.zeros_like(mask), torch.zeros(len(rows))
+    refusable, refused = (targets >= 0) & (targets < len(hops)) & worded, torch.zeros(())
+    for step, target in enumerate(targets.clamp(min=0).unbind(1)):
+        onward, endings, pointer = network.hop_scorer(words, mask, matches, asks, hops, state, used)
+        scores = torch.cat([onward.flatten(1), endings], 1) + ~offered[:, step] * NEVER
+        likelihood = likelihood + scores.log_softmax(1).gather(1, target[:, None])[:, 0] * (targets[:, step] >= 0)
         # Without its right hop, a path should end in "missing", not in the least wrong hop.
-        named_hop = (target < choices.hops) & torch.tensor([step not in batch[row].vague for row, _ in current])
-        refusals.append(-scores.scatter(1, target[:, None], NEVER).log_softmax(1)[named_hop, choices.missing])
-        operator, hop = target // choices.hops % len(OPERATORS), target % choices.hops
-        match = matches[going, :, hop] + asks[going, :, operator]
-        state, spread = network.path_state(words[going], pointer, match, hops[hop] + operators[operator], state)
+        refused = refused - scores.scatter(1, target[:, None], NEVER).log_softmax(1)[:, -1] @ refusable[:, step].float()
+        operator, hop = target // len(hops) % len(OPERATORS), target % len(hops)
+        match = matches[each, :, hop] + asks[each, :, operator]
+        state, spread = network.path_state(words, pointer, match, hops[hop] + operators[operator], state)
         used = used + spread
-    by_question = (likelihood + (rows != torch.arange(len(batch))[:, None]) * NEVER).logsumexp(1)
-    refused = torch.cat(refusals)
-    return {"paths": -by_question.mean(), "missing hop": refused.sum() / max(1, len(refused))}
+    by_question = (likelihood + (rows != torch.arange(len(topics))[:, None]) * NEVER).logsumexp(1)
+    return {"paths": -by_question.mean(), "missing hop": refused / refusable.sum().clamp(min=1)}
 
 
 def _encode(network: Network, texts: Sequence[Sequence[str | None]], skip: int) -> tuple[Tensor, Tensor, Tensor]:
     """Padded vectors in and out of context, and their mask. `skip` is 1 to leave out the start token."""
     encoded = network.encoder.encode([EncoderInput(text) for text in texts], View.MATCHING)
     in_context, alone = ([vectors[skip:] for vectors in kind] for kind in encoded)
-    mask = pad_sequence([torch.ones(len(vectors)) for vectors in alone], True)
+    mask = torch.as_tensor(padded([np.ones(len(vectors), np.float32) for vectors in alone]))
     return pad_sequence(in_context, True), pad_sequence(alone, True), mask

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,16 +11,27 @@ from torch.nn.functional import nll_loss, one_hot
 
 from ....annotations import Sentence
 from ...charts import all_spans, best_brackets
+from ...config import ModelConfig
 from ...network.network import Network
 
 
-def phrase_losses(network: Network, sentences: Sequence[Sentence], states: Tensor, mask: Tensor) -> dict[str, Tensor]:
+class PhraseBatch(NamedTuple):
+    lengths: np.ndarray
+    spans: np.ndarray
+    chart: np.ndarray  # (sentences, start, end): the gold labels
+
+
+def phrase_batch(sentences: Sequence[Sentence], config: ModelConfig) -> PhraseBatch:
     lengths = np.array([len(sentence.tokens) for sentence in sentences])
-    spans = all_spans(lengths)
     chart = np.zeros((len(sentences), lengths.max() + 1, lengths.max() + 1), np.int64)
     for row, sentence in enumerate(sentences):
-        for (start, end), label in _stacks(sentence, network.config.phrase_stacks).items():
+        for (start, end), label in _stacks(sentence, config.phrase_stacks).items():
             chart[row, start, end] = label
+    return PhraseBatch(lengths, all_spans(lengths), chart)
+
+
+def phrase_losses(network: Network, batch: PhraseBatch, states: Tensor, mask: Tensor) -> dict[str, Tensor]:
+    lengths, spans, chart = batch
     gold = torch.as_tensor(chart[tuple(spans.T)])
     scores = network.phrase_scorer(states, mask, torch.as_tensor(spans))
 
@@ -34,7 +46,7 @@ def phrase_losses(network: Network, sentences: Sequence[Sentence], states: Tenso
         for row, brackets in zip(rows, best_brackets(costed[rows, : length + 1, : length + 1]), strict=True):
             in_rival[row, *zip(*brackets, strict=True)] = 1
     lead = with_cost * torch.as_tensor(in_rival[tuple(spans.T)]) - right
-    margins = torch.zeros(len(sentences)).index_add(0, torch.as_tensor(spans[:, 0]), lead)
+    margins = torch.zeros(len(lengths)).index_add(0, torch.as_tensor(spans[:, 0]), lead)
     return {"phrases": nll_loss(scores, gold, reduction="sum"), "tree margin": margins.relu().sum()}
 
 

@@ -1,66 +1,99 @@
-"""QFE's losses: the evidence chain with its coverage penalty, the answer's type, and its span."""
+"""QFE's losses: the screening of a whole pool, and the evidence chain with its coverage penalty."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
+from ...network.layers import NEVER
 from ...network.network import Network
-from ...pieces import View
-from ...pool_features import ANSWER_TYPES, PoolLayout, lay_out
-from ..data.labelled_sentences import tokens_within
+from ...pieces import View, padded
+from ...pool_layout import SHORTLIST_PIECES, WordedPool, lay_out, shortlisted, worded
 from ..data.reading_questions import ReadingQuestion
+from . import Lesson, Losses
+from .answers import answers_lesson
+from .pools import Encoded, encoded
+
+NOT_EVIDENCE = 99  # in place of a turn in the chain
+SHORTLIST_NOISE = 1.0  # on the screener's log-odds, which are surer on questions that it has been trained on
 
 
-def reading_losses(network: Network, batch: Sequence[ReadingQuestion]) -> dict[str, Tensor]:
-    encoder = network.encoder
-    layouts = [lay_out(example.sentence, example.pool, encoder.pieces, network.config.language) for example in batch]
-    encoded = iter(encoder.encode([text for layout in layouts for text in layout.inputs], View.READING)[0])
-    losses: dict[str, Tensor] = defaultdict(lambda: torch.zeros(()))
-    for example, layout in zip(batch, layouts, strict=True):
-        vectors = torch.cat([next(encoded) for _ in layout.inputs])
-        for name, loss in _losses(network, example, layout, vectors).items():
-            losses[name] = losses[name] + loss / len(batch)
-    return losses
+class Extraction(NamedTuple):
+    pool: WordedPool
+    turns: np.ndarray  # of each item. Items with the same turn may be picked in any order
+    noise: np.ndarray
+    room: int
 
 
-def _losses(network: Network, example: ReadingQuestion, layout: PoolLayout, vectors: Tensor) -> dict[str, Tensor]:
-    features, pairs = torch.as_tensor(layout.features), torch.as_tensor(layout.pairs)
-    sentences = torch.cat([torch.as_tensor(layout.word_means) @ vectors, vectors[layout.paragraph_rows]], 1)
-    x, y, z = network.sentence_layer(sentences, features, pairs, vectors[layout.question_rows].mean(0))
-
-    end, unpicked = len(x), list(example.evidence)
-    picked = last = torch.zeros(1, end)
-    attended, evidence_loss, coverage_loss = torch.zeros(len(y)), torch.zeros(()), torch.zeros(())
-    for _ in range(len(unpicked) + 1):
-        scores, attention, z = network.extractor(x, y, pairs, z, picked, last)
-        choices = (unpicked[:1] if example.in_order else unpicked) or [end]
-        pick = choices[int(scores[0, choices].argmax())]
-        evidence_loss = evidence_loss - scores[0, pick]
-        coverage_loss = coverage_loss + attended.minimum(attention[0]).sum()
-        attended = attended + attention[0]
-        unpicked = [index for index in unpicked if index != pick]
-        last = (torch.arange(end) == pick).float()[None]
-        picked = picked + last
-
-    rows, sentence_of_word = layout.chain_words(example.evidence)
-    types, span = network.answer_layer(vectors[rows], torch.as_tensor(sentence_of_word), x, y, features)
-    type_loss = -types[ANSWER_TYPES.index(example.answer_type)]
-    losses = {"evidence": evidence_loss, "coverage": coverage_loss, "answer type": type_loss}
-    if example.answer_type == "span" and (places := _answer_places(example, layout)):
-        losses["span"] = -torch.stack([span[first, 0] + span[final, 1] for first, final in places]).logsumexp(0)
-    return losses
+def reading_lesson(
+    batch: Sequence[ReadingQuestion], chance: random.Random, vary: Callable[[WordedPool], WordedPool]
+) -> Lesson:
+    extractions = []
+    for example in batch:
+        if example.evidence and not example.is_chain_alone:
+            turns = np.full(len(example.pool), NOT_EVIDENCE)
+            turns[list(example.evidence)] = range(len(example.evidence)) if example.in_order else 0
+            noise = np.array([chance.gauss(0, SHORTLIST_NOISE) for _ in turns])
+            room = round(SHORTLIST_PIECES * chance.uniform(0.7, 1.4))
+            extractions.append(Extraction(vary(worded(example.sentence, example.pool)), turns, noise, room))
+    return partial(_losses, extractions, answers_lesson(batch, chance, vary))
 
 
-def _answer_places(example: ReadingQuestion, layout: PoolLayout) -> list[tuple[int, int]]:
-    """The first and last word of the answer, wherever the chain spells it out."""
-    places, offset = [], 0
-    for index in sorted(example.evidence):
-        sentence = layout.sentences[index]
-        for found in re.finditer(rf"(?<!\w){re.escape(example.answer)}(?!\w)", sentence.text, re.IGNORECASE):
-            if tokens := tokens_within(sentence, *found.span()):
-                places.append((offset + tokens[0], offset + tokens[1] - 1))
-        offset += len(sentence.tokens)
-    return places
+def _losses(batch: Sequence[Extraction], answers: Lesson, network: Network) -> Losses:
+    if not batch:
+        return answers(network)
+    pieces = network.encoder.pieces
+    whole = _encoded(network, [one.pool for one in batch], View.SCREENING)
+    _, screened = network.screener(*whole.arguments)
+    losses = {"screening": _independent_loss(screened, _turns([one.turns for one in batch]), whole.present)}
+
+    listed = [
+        shortlisted(pool, scores[: len(turns)] + noise - NEVER * (turns != NOT_EVIDENCE), pieces, room)
+        for (pool, turns, noise, room), scores in zip(batch, screened.detach().cpu().numpy(), strict=True)
+    ]
+    short = _encoded(network, [one.pool.only(items) for one, items in zip(batch, listed, strict=True)], View.READING)
+    turns = [one.turns[items] for one, items in zip(batch, listed, strict=True)]
+    x, odds = network.sentence_layer(*short.arguments)
+    losses["sentences"] = _independent_loss(odds, _turns(turns), short.present)
+    asked = torch.as_tensor(padded([np.ones(1 + len(one.pool.words[0]), np.float32) for one in batch]))
+    step = partial(
+        network.extractor, x, odds + (1 - short.present) * NEVER, short.pairs, short.vectors[:, : asked.shape[1]], asked
+    )
+    longest = max(int((own != NOT_EVIDENCE).sum()) for own in turns)
+    return losses | _chain_losses(step, _turns(turns), longest, torch.zeros_like(x[:, 0])) | answers(network)
+
+
+def _encoded(network: Network, pools: Sequence[WordedPool], view: View) -> Encoded:
+    layouts = [lay_out(pool, network.encoder.pieces, together=view == View.READING) for pool in pools]
+    return encoded(network.encoder, pools, layouts, view)
+
+
+def _turns(turns: Sequence[np.ndarray]) -> Tensor:
+    return torch.as_tensor(padded(turns, NOT_EVIDENCE))
+
+
+def _independent_loss(odds: Tensor, turns: Tensor, present: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(odds, (turns != NOT_EVIDENCE).float(), present, reduction="sum") / len(odds)
+
+
+def _chain_losses(step: Callable[..., tuple[Tensor, ...]], turns: Tensor, longest: int, z: Tensor) -> Losses:
+    """Each step takes the likeliest of the gold sentences whose turn it is, and the last takes the end."""
+    picked = last = torch.zeros(turns.shape)
+    going, attended = torch.ones(len(turns)), torch.zeros(())
+    evidence = coverage = torch.zeros(())
+    for _ in range(longest + 1):
+        scores, attention, z = step(z, picked, last)
+        left = torch.where(picked > 0, NOT_EVIDENCE, turns)
+        turn = left.amin(1, keepdim=True)
+        right = torch.cat([(left == turn) & (turn != NOT_EVIDENCE), turn == NOT_EVIDENCE], 1)
+        likelihood, pick = (scores + ~right * NEVER).max(1)
+        evidence = evidence - (likelihood * going).mean()
+        coverage = coverage + (attended.minimum(attention).sum(1) * going).mean()
+        attended, last = attended + attention, one_hot(pick, right.shape[1])[:, :-1].float()
+        picked, going = picked + last, going * last.sum(1)
+    return {"evidence": evidence, "coverage": coverage}

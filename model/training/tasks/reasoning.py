@@ -9,7 +9,7 @@ from ...network.network import Network
 from ..data.runs import RankingQuestion
 
 
-def reasoning_losses(network: Network, batch: Sequence[RankingQuestion]) -> dict[str, Tensor]:
+def reasoning_losses(batch: Sequence[RankingQuestion], network: Network) -> dict[str, Tensor]:
     losses = []
     for arrays, right in batch:
         scores = network.reasoner(**{name: torch.as_tensor(array) for name, array in arrays.items()})[: len(right)]

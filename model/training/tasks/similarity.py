@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from ...network.network import Network
 from ...pieces import EncoderInput, View
 from ...term_frequency import term_scores
 from ..data.reading_questions import context_pool
+from . import Lesson, Losses
 
 EVIDENCE, DISTRACTORS = 2, 2  # sentences of each question; those of the batch's other questions are rivals too
 MAX_WORDS = 40
@@ -20,11 +22,11 @@ MARGIN = 0.3
 RELATED = 0.3  # the similarity of a distractor: on the subject, but no evidence
 
 
-def similarity_losses(network: Network, batch: Sequence[Question], chance: random.Random) -> dict[str, Tensor]:
+def similarity_lesson(batch: Sequence[Question], chance: random.Random) -> Lesson:
     sentences, owners, is_evidence = [], [], []
     for row, question in enumerate(batch):
         cited = {(reference.title, reference.sentence) for reference in question.evidence_sentences}
-        pool = [item.evidence.sentence for item in context_pool(question) if item.evidence.sentence]
+        pool = [item.evidence.sentence for item in context_pool(question.context) if item.evidence.sentence]
         chance.shuffle(pool)
         for wanted, count in ((True, EVIDENCE), (False, DISTRACTORS)):
             chosen = [sentence for sentence in pool if ((sentence.title, sentence.position) in cited) == wanted][:count]
@@ -33,19 +35,26 @@ def similarity_losses(network: Network, batch: Sequence[Question], chance: rando
             is_evidence += [wanted] * len(chosen)
     texts = [question.text for question in batch] + [sentence.text for sentence in sentences]
     inputs = [EncoderInput(tokenized(Sentence(text)).words[:MAX_WORDS]) for text in texts]
+    titled = [f"{sentence.title} {sentence.text}" for sentence in sentences]
+    terms = np.stack([term_scores(question.text, titled) for question in batch])
+    return partial(_losses, inputs, owners, is_evidence, terms)
+
+
+def _losses(
+    inputs: Sequence[EncoderInput], owners: list[int], is_evidence: list[bool], terms: np.ndarray, network: Network
+) -> Losses:
+    count = len(terms)
     encoded, _ = network.encoder.encode(inputs, View.ANALYSIS)
     vectors = network.similarity(torch.stack([words.mean(0) for words in encoded]))
-    similarity = vectors[: len(batch)] @ vectors[len(batch) :].t()
+    similarity = vectors[:count] @ vectors[count:].t()
 
-    own = torch.tensor(owners) == torch.arange(len(batch))[:, None]
+    own = torch.tensor(owners) == torch.arange(count)[:, None]
     right = own & torch.tensor(is_evidence)
     errors = (similarity - torch.where(right, 1.0, own * RELATED)) ** 2
-    titled = [f"{sentence.title} {sentence.text}" for sentence in sentences]
-    terms = torch.as_tensor(np.stack([term_scores(question.text, titled) for question in batch]))
-    scores = network.ranker(torch.stack([similarity, terms], 2))
+    scores = network.ranker(torch.stack([similarity, torch.as_tensor(terms)], 2))
     triplets = right[:, :, None] & ~right[:, None]
     shortfall = (MARGIN + scores[:, None] - scores[:, :, None]).relu()
-    weights = triplets * torch.where(own, len(batch), 1)[:, None]  # a question's own distractors are the hard ones
+    weights = triplets * torch.where(own, count, 1)[:, None]  # a question's own distractors are the hard ones
     return {
         "similarity": _mean(errors, own) + _mean(errors, ~own),
         "ranking sentences": _mean(shortfall, weights),

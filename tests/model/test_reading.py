@@ -1,0 +1,133 @@
+"""Chains and answers from text, by the shipped weights, on documents that they have never seen."""
+
+import pytest
+from msgspec.structs import replace
+
+from hoplens.annotations import Document, Fact, Question, RunInputs, Settings
+from hoplens.model import MemoryKnowledge, run
+
+DOCUMENTS = (
+    Document("Salt Road", "Salt Road is a 1994 novel by Edda Marsh. It has twelve chapters."),
+    Document("Glass Road", "Glass Road is a street in Lisle. It is paved with cobbles."),
+    Document("Edda Marsh", "Edda Marsh (born 3 May 1951) is a Canadian writer. She grew up in Port Avel."),
+    Document("Oswin Hale", "Oswin Hale (born 9 June 1922) is a Scottish writer. He keeps bees."),
+    Document("Tarn Mill", "Tarn Mill is a water mill in Lisle. It closed because the river silted up."),
+)
+FACTS = [Fact("Marn", "capital", "Avel"), Fact("Lisland", "capital", "Lisle"), Fact("Marn", "currency", "crown")]
+
+
+def ask(model, question, knowledge=None, **settings):
+    question = Question(question) if isinstance(question, str) else question
+    return list(run(question, RunInputs(Settings(**settings)), model, knowledge or MemoryKnowledge((), DOCUMENTS)))[-1]
+
+
+def cited(trace):
+    return {(item.sentence.title, item.sentence.position) for item in trace.evidence}
+
+
+@pytest.mark.parametrize("reader", ["hub", "own"])
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("In which town did the author of the novel Salt Road grow up?", "Port Avel"),
+        ("Who was born first, Edda Marsh or Oswin Hale?", "Oswin Hale"),
+        ("Are Edda Marsh and Oswin Hale both writers?", "yes"),
+    ],
+)
+def test_a_question_is_answered_from_its_own_paragraphs(shipped_model, question, answer, reader):
+    trace = ask(shipped_model, Question(question, context=DOCUMENTS), MemoryKnowledge(), reader=reader)
+    assert trace.answers[0].text == answer
+    assert trace.reader == (None if "born first" in question else reader)  # years are compared, not read
+
+
+def test_empty_paragraphs_repeated_titles_and_a_very_long_paragraph_are_read(shipped_model):
+    long = Document("Salt Road", "The wind blew over the plain for a day. " * 90 + "Salt Road was printed in Marnby.")
+    context = (Document("Salt Road", ""), DOCUMENTS[0], long, Document("", "  "))
+    trace = ask(shipped_model, Question("Where was Salt Road printed?", context=context))
+    assert trace.answers[0].text == "Marnby"
+    assert ("Salt Road", 90) in cited(trace)
+
+
+def test_a_second_hop_reaches_a_document_that_shares_no_word_with_the_question(shipped_model):
+    documents = [
+        Document("Salt Road", "Salt Road is a novel by Edda Marsh."),
+        Document("Edda Marsh", "Edda Marsh keeps bees."),
+    ]
+    trace = ask(shipped_model, "Is Salt Road's author an apiarist?", MemoryKnowledge((), documents))
+    second = next(passage for passage in trace.passages if passage.title == "Edda Marsh")
+    assert (second.hop, second.way, second.source.title) == (2, "name", "Salt Road")
+
+
+def test_one_sentence_is_chain_enough_for_a_simple_question(shipped_model):
+    trace = ask(shipped_model, "Why did Tarn Mill close?")
+    assert "the river silted up" in trace.answers[0].text
+    assert cited(trace) == {("Tarn Mill", 1)}
+
+
+def test_the_answer_depends_on_the_chain_alone(shipped_model):
+    question = Question("In which town did the author of the novel Salt Road grow up?", context=DOCUMENTS)
+    whole = ask(shipped_model, question)
+    fewer = ask(shipped_model, replace(question, context=(DOCUMENTS[0], DOCUMENTS[2])))
+    assert (cited(whole), whole.answers) == (cited(fewer), fewer.answers)
+
+
+def test_a_question_that_the_text_does_not_answer_gets_no_answer(shipped_model):
+    assert not ask(shipped_model, "Who is the husband of Edda Marsh?").answers
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Salt Road is a novel.", "supports"),
+        ("Edda Marsh was born in 1980.", "refutes"),
+        ("Oswin Hale owns a red bicycle.", "not enough info"),
+        ("The capital of Marn is Avel.", "supports"),
+        ("The capital of Marn is Lisle.", "refutes"),
+        ("The capital of Lisland is Avel.", "refutes"),
+        ("The capital of Lisland is not Avel.", "supports"),
+    ],
+)
+def test_a_statement_gets_a_verdict(shipped_model, claim, verdict):
+    trace = ask(shipped_model, claim, MemoryKnowledge(FACTS, DOCUMENTS))
+    assert (trace.is_claim, trace.answers[0].text) == (True, verdict)
+
+
+def test_a_claim_that_nothing_speaks_of_is_left_open(shipped_model):
+    trace = ask(shipped_model, Question("zebras fly", is_claim=True), MemoryKnowledge())
+    assert (trace.answers[0].text, trace.evidence) == ("not enough info", [])
+
+
+@pytest.mark.parametrize(("town", "answer"), [("Avel", "yes"), ("Lisle", "no")])
+def test_a_yes_or_no_question_is_judged_from_facts(shipped_model, town, answer):
+    trace = ask(shipped_model, f"Is {town} the capital of Marn?", MemoryKnowledge(FACTS))
+    assert [found.text for found in trace.answers] == [answer]
+    assert all(item.fact for item in trace.evidence)
+
+
+def test_a_yes_or_no_comparison_of_facts_is_declined_not_guessed(shipped_model):
+    facts = [Fact("Avel", "population", "900"), Fact("Lisle", "population", "4000")]
+    assert "larger" in ask(shipped_model, "Is Avel larger than Lisle?", MemoryKnowledge(facts)).no_answer
+
+
+@pytest.mark.parametrize("request_", ["Name the capital of Marn.", "Can you name the capital of Marn?"])
+def test_a_request_is_no_claim(shipped_model, request_):
+    assert ask(shipped_model, request_, MemoryKnowledge(FACTS)).answers[0].text == "Avel"
+
+
+def test_a_chain_mixes_a_sentence_and_a_fact(shipped_model):
+    knowledge = MemoryKnowledge(FACTS, [Document("Avel Bridge", "Avel Bridge is a stone bridge located in Marn.")])
+    trace = ask(shipped_model, "What is the currency of the land where Avel Bridge is located?", knowledge)
+    assert trace.answers[0].text == "crown"
+    assert sorted(bool(item.fact) for item in trace.evidence) == [False, True]
+
+
+def test_why_is_not_answered_with_an_entity(shipped_model):
+    knowledge = MemoryKnowledge((), [Document("Tarn Mill", "Mara Quill built Tarn Mill to grind the abbey's corn.")])
+    trace = ask(shipped_model, "Why was Tarn Mill built?", knowledge)
+    assert trace.answer_type == "span"
+    assert "grind" in trace.answers[0].text
+
+
+def test_a_neighbours_neighbour_is_no_neighbour(shipped_model):
+    knowledge = MemoryKnowledge([Fact("Marn", "borders", "Lisland"), Fact("Lisland", "borders", "Ostra")])
+    assert "yes" not in [found.text for found in ask(shipped_model, "Does Marn border Ostra?", knowledge).answers]
