@@ -140,10 +140,12 @@ class Run:
             has_facts = any(edge.evidence.fact for path in paths.values() for edge in path.edges)
             if has_facts or not self.retriever.uses_text or needs_no_reading(found):
                 return found
-        if screened := self.pool():
-            return answered_by_reading(self.trace, screened, self.model, paths)
-        if not self.trace.links:
-            return replace(self.trace, no_answer="Nothing in the question names an entity or a document that is known.")
+        screened = self.pool()
+        read = answered_by_reading(self.trace, screened, self.model, paths) if screened else self.trace
+        if read.answers or (screened and read.links):
+            return read
+        if not read.links:
+            return replace(read, no_answer="Nothing in the question names an entity or a document that is known.")
         starts = " or ".join(link.entity for link in self.trace.links)
         return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
 
