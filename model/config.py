@@ -18,7 +18,6 @@ class ModelConfig(Record, frozen=True, omit_defaults=False):
     width: int = 192  # of the heads' vectors
     analysis_layers: int = 4  # how many of the encoder's lower layers the analysis and the screening of sentences run
     reader_rank: int = 0  # above 0, this is a hub reader alone, changed by matrices of this rank
-    encoder_layers: int | None = None  # to keep only the lowest
     dropout: float = 0.1  # in the heads
     encoder_dropout: float = 0.0  # on a CPU it costs a third of the time
     skip_chance: float = 0.0  # α, where a run sets none

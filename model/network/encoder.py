@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -25,11 +24,9 @@ logging.disable_progress_bar()
 class Encoder(nn.Module):
     def __init__(self, folder: Path, model: ModelConfig) -> None:
         super().__init__()
-        lowest: dict[str, Any] = {"num_hidden_layers": model.encoder_layers} if model.encoder_layers else {}
         self.transformer = AutoModel.from_pretrained(
-            folder, add_pooling_layer=False, attn_implementation="eager", use_safetensors=True, dtype=torch.float32,
-            **lowest,
-        )  # fmt: skip
+            folder, add_pooling_layer=False, attn_implementation="eager", use_safetensors=True, dtype=torch.float32
+        )
         self.transformer.get_input_embeddings().requires_grad_(False)
         for module in self.transformer.modules():
             if isinstance(module, nn.Dropout):
