@@ -131,7 +131,7 @@ class Mixture:
         return batch, sets.vocabulary if renamed else Vocabulary()
 
     def _read(self, lesson: Callable[..., Lesson], number: int, chance: random.Random) -> Lesson:
-        batch = self.reading.batch(number, max(1, self.size // 9), chance)
+        batch = self.reading.batch(number, max(1, self.size // 6), chance)
         return lesson(batch, chance, self.reading.variation(chance))
 
     def _reason(self, start: Path, number: int, chance: random.Random) -> Lesson:
@@ -156,7 +156,7 @@ class Mixture:
         partial_knowledge = sets.films("kb_half", True), sets.films(None, True), sets.films(None, True)
         cases += zip(self._batch(sets.short_film_questions[::-1], number, 3), partial_knowledge, strict=True)
         examples = [runs.reading_question(question, self._model(start), known, chance) for question, known in cases]
-        batch = [*filter(None, examples), *self.reading.batch(number, max(1, self.size // 18), chance)]
+        batch = [*filter(None, examples), *self.reading.batch(number, max(1, self.size // 12), chance)]
         return reading_lesson(batch, chance, self.reading.variation(chance))
 
 

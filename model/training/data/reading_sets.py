@@ -24,8 +24,8 @@ WIKI_HELD_BACK, CLAIMS_HELD_BACK = 50, 400  # from the end of each training file
 FILM_QUESTIONS = 2500
 PARAGRAPHS = 10
 SWAPPED = 0.5  # the share of examples whose names are swapped
-# Examples of each source in a batch, for every twelve of HotpotQA's.
-SHARES = {"hotpotqa": 12, "2wiki": 2, "simple": 4, "compared": 4, "claims": 12, "facts": 4, "chains": 8}
+# Examples of each source in a batch of six multi-hop questions.
+SHARES = {"multi-hop": 6, "bare": 1, "simple": 1, "compared": 1, "claims": 2, "facts": 1, "chains": 1}
 
 
 class ReadingSets:
@@ -33,23 +33,26 @@ class ReadingSets:
         self.data, self.seed, self.pool_words = data, seed, pool_words
 
     def batch(self, number: int, size: int, chance: random.Random) -> list[ReadingQuestion]:
-        """`size` counts HotpotQA's questions."""
-        counts = {source: max(1, share * size // SHARES["hotpotqa"]) for source, share in SHARES.items()}
+        """`size` counts the multi-hop questions."""
+        counts = {source: max(1, share * size // SHARES["multi-hop"]) for source, share in SHARES.items()}
 
         def drawn(source: str, examples: Sequence) -> list:
             return shuffled_batch(examples, number, counts[source], self.seed) if examples else []
 
-        long = drawn("hotpotqa", self.hotpotqa) + drawn("2wiki", self._wiki)
+        long = drawn("multi-hop", self.hotpotqa + self._wiki)
         short = drawn("simple", self._simple) + self._comparisons.questions(counts["compared"], chance)
         examples = [self._in_a_pool(question, PARAGRAPHS, chance) for question in long]
         small = [self._in_a_pool(question, PARAGRAPHS // 2, chance) for question in short]
         small += [self._claims.example(record, chance) for record in drawn("claims", self._claims.records)]
         small += [claim_on_facts(self._schemas, self._names, chance) for _ in range(counts["facts"])]
-        return [
+        pooled = [
             cut_down(example, self.pool_words // divisor, chance) if self.pool_words else example
             for group, divisor in ((examples, 1), (small, 4))
             for example in filter(None, group)
-        ] + list(map(_chain_alone, drawn("chains", self._chains)))
+        ]
+        # Or a small pool would be a sure sign of a one-sentence chain.
+        bare = [cut_down(one, chance.choice((0, 0, 1)), chance) for one in pooled[: counts["bare"]]]
+        return [*pooled, *bare, *map(_chain_alone, drawn("chains", self._chains))]
 
     def variation(self, chance: random.Random) -> Callable[[WordedPool], WordedPool]:
         return lambda pool: self._corpus.with_names_swapped(pool, chance) if chance.random() < SWAPPED else pool
