@@ -76,6 +76,27 @@ class DocumentSentence(Record, frozen=True, order=True):
     text: str
 
 
+class Evidence(Record, frozen=True):
+    """A fact or a document's sentence."""
+
+    fact: Fact | None = None
+    sentence: DocumentSentence | None = None
+
+    @property
+    def text(self) -> str:
+        source = self.fact or self.sentence
+        return source.text if source else ""
+
+
+class KnowledgeChange(Record, frozen=True):
+    """A person's change to one fact or one document. None stands for its absence."""
+
+    annotator: str
+    made_at: float  # seconds since the epoch
+    facts: tuple[Fact | None, Fact | None] = (None, None)  # before, and after
+    documents: tuple[Document | None, Document | None] = (None, None)
+
+
 def names_given(facts: Iterable[tuple[str, str, str]]) -> set[tuple[str, str]]:
     """Each name by which the facts let an entity be found, and that entity."""
     entities, named = set(), set()

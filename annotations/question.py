@@ -1,5 +1,9 @@
 """A question, with whatever is known about its answer."""
 
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
 from .knowledge import Document, Fact
 from .sentence import Record
 
@@ -26,3 +30,18 @@ class Question(Record, frozen=True):
     is_claim: bool = False  # a statement to check, whose answer is one of `VERDICTS`
     # Where there are several proofs, each one's sentences. `evidence_sentences` then holds them all.
     evidence_sets: tuple[tuple[SentenceReference, ...], ...] = ()
+
+
+def with_citations_moved(question: Question, title: str, new_title: str, moved_to: Mapping[int, range]) -> Question:
+    """`moved_to` gives, for each old position in the document `title`, the new ones that hold its text."""
+
+    def moved(references: tuple[SentenceReference, ...]) -> tuple[SentenceReference, ...]:
+        found = (
+            SentenceReference(new_title, position) if old.title == title else old
+            for old in references
+            for position in (old.title == title and moved_to.get(old.sentence)) or [old.sentence]
+        )
+        return tuple(dict.fromkeys(found))
+
+    proofs = tuple(map(moved, question.evidence_sets))
+    return replace(question, evidence_sentences=moved(question.evidence_sentences), evidence_sets=proofs)

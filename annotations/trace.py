@@ -3,11 +3,11 @@
 from typing import Literal
 
 from .inputs import Reader, RunInputs
-from .knowledge import DocumentSentence, Fact, Hop
+from .knowledge import DocumentSentence, Evidence, Hop
 from .question import Question
 from .sentence import Record, Sentence, TokenRange
 
-TRACE_FORMAT = 1
+TRACE_FORMAT = 2
 
 Queue = Literal["object", "relation", "syntax"]
 Lane = Literal["entity", "noun", "verb", "question word", "adjective", "comparative", "superlative"]
@@ -15,8 +15,8 @@ Verdict = Literal["chosen", "forced", "banned", "skipped", "outranked", "too lit
 StopReason = Literal["nothing linked", "low gain", "queue full", "no candidates"]
 # A choice is one of the question's own options. For a claim, yes, no and none stand for the three verdicts.
 AnswerType = Literal["span", "entity", "yes", "no", "choice", "none"]
-# How a document was found: with the question, on a path, by a name, or by shared words.
-Way = Literal["given", "path", "name", "words"]
+# How a document was found: with the question, on a path, by a name, by shared words, or by an override.
+Way = Literal["given", "path", "name", "words", "pinned"]
 
 
 class Link(Record, frozen=True):
@@ -81,6 +81,7 @@ class Node(Record, frozen=True):
     sentences: tuple[DocumentSentence, ...] = ()  # where text states the hop
     truncated: bool = False  # the hop reaches more entities than were kept
     values: tuple[tuple[str, str], ...] = ()  # what an operator found for each entity that it weighed
+    stated_by: tuple[int | None, ...] = ()  # beside `sentences`: each edge's place in them, or none for a fact
 
 
 class Step(Record, frozen=True):
@@ -90,18 +91,6 @@ class Step(Record, frozen=True):
     nodes: tuple[Node, ...]
     visited: tuple[int, ...]  # an entry stands here once for each visit
     coverage: float
-
-
-class Evidence(Record, frozen=True):
-    """A fact or a document's sentence."""
-
-    fact: Fact | None = None
-    sentence: DocumentSentence | None = None
-
-    @property
-    def text(self) -> str:
-        source = self.fact or self.sentence
-        return source.text if source else ""
 
 
 class Proposal(Record, frozen=True):
@@ -161,6 +150,7 @@ class Trace(Record, frozen=True):
     passages: tuple[Passage, ...] = ()  # the pool's sentences are the likeliest of these
     reader: Reader | None = None  # what read the chain, if anything did
     is_claim: bool = False  # given as one, or worded as one
+    surroundings: tuple[DocumentSentence, ...] = ()  # the picked sentences, among their neighbours
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -12,7 +12,7 @@ import numpy as np
 from figures import Figure, report
 from msgspec.structs import replace
 
-from hoplens.annotations import Document, Evidence, Fact, Hop, Question, RunInputs, Sentence, Trace
+from hoplens.annotations import Document, Evidence, Question, RunInputs, Sentence, Trace
 from hoplens.annotations.formats import read_facts, read_questions
 from hoplens.annotations.formats.document_json import document_from_sentences
 from hoplens.annotations.tokens import tokenized
@@ -22,7 +22,7 @@ from hoplens.model.answering.extraction import Extractor
 from hoplens.model.answering.passages import Passages
 from hoplens.model.pool_layout import shortlisted
 from hoplens.model.training.data.reading_questions import context_pool
-from hoplens.model.views.base import KnowledgeView
+from hoplens.model.views.edited import Edited
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 RERUN_EVERY = {"text": 4, "KB": 10}  # each question takes four runs
@@ -92,18 +92,9 @@ def kb_faithfulness(model: Model, data: Path) -> Iterator[Figure]:
                 name: MemoryKnowledge(evidence.fact for evidence in own if evidence.fact)
                 for name, own in _variants(trace, around).items()
             }
-            known["without the evidence"] = Without(whole, {evidence.fact for evidence in trace.evidence})
+            known["without the evidence"] = Edited(whole, trace.evidence, ())
             rows.append({name: _survives(trace, _ask(question, model, own)) for name, own in known.items()})
     return _survival("MetaQA", rows)
-
-
-class Without(KnowledgeView):
-    def __init__(self, under: Knowledge, facts: Collection[Fact | None]) -> None:
-        super().__init__(under)
-        self._hidden = facts
-
-    def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
-        return [fact for fact in self.under.follow(entities, hop, limit) if fact not in self._hidden]
 
 
 def _ask(question: Question, model: Model, knowledge: Knowledge) -> Trace:

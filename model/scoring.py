@@ -45,13 +45,13 @@ def _spelling(text: str) -> str:
 
 
 def score_answers(pairs: Iterable[tuple[Question, Trace]]) -> dict[str, float]:
+    return mean_scores(question_scores(question, trace) for question, trace in pairs if question.answers)
+
+
+def question_scores(question: Question, trace: Trace) -> dict[str, float]:
     """A claim is scored as in FEVER, a question with evidence sentences as reading, any other as a set of entities."""
-
-    def scores(question: Question, trace: Trace) -> dict[str, float]:
-        scorer = _claim_scores if question.is_claim else _reading_scores if question.evidence_sentences else _set_scores
-        return scorer(question, trace)
-
-    return mean_scores(scores(question, trace) for question, trace in pairs if question.answers)
+    scorer = _claim_scores if question.is_claim else _reading_scores if question.evidence_sentences else _set_scores
+    return scorer(question, trace)
 
 
 def mean_scores(rows: Iterable[Mapping[str, float]]) -> dict[str, float]:

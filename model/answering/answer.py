@@ -1,26 +1,24 @@
 """From the pool to the chain, and from the chain alone to the answer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
 from ...annotations import Answer, Evidence, Sentence, Trace
-from ...annotations.labels import COMPARATIVE, NEGATION, SUPERLATIVE
-from ...annotations.question import VERDICTS
 from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
-from ..pool_layout import shortlisted, worded
+from ..pool_layout import worded
 from ..runtime.model import Model
 from ..term_frequency import stems
+from .chain import with_chain, with_reading
 from .checking import asks_for_an_account, asks_for_something, asks_whether
 from .comparing import earlier_or_later
 from .computed import LEAST_SCORE, ignored_condition
 from .extraction import Extractor
-from .joining import evidence_keeps_the_names_apart
 from .paths import Path
 from .pool import path_items, rivals
-from .reader import JUDGEMENTS, Reading, judge, read
+from .reader import JUDGEMENTS, Reading, read
 from .screening import Screened
 
 # QFE picks among the whole paths that are this sure, and this close to the best. With none, it picks freely.
@@ -63,9 +61,10 @@ def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: M
     def has_no_loose_facts(chain: Sequence[PoolItem]) -> bool:
         """A fact is in the pool as part of a path, and proves nothing without the rest of it."""
         on_whole_paths: set[Evidence] = {evidence for proposal in held(chain) for evidence in proposal.path}
-        return all(item.evidence in on_whole_paths for item in chain if item.evidence.fact)
+        allowed = on_whole_paths.union(trace.inputs.evidence_to("pin"))
+        return all(item.evidence in allowed for item in chain if item.evidence.fact)
 
-    trace, chain = _with_chain(trace, screened, model, has_no_loose_facts)
+    trace, chain = with_chain(trace, screened, model, has_no_loose_facts)
     if not chain:
         return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
     has_text = any(item.evidence.sentence for item in chain)
@@ -78,58 +77,18 @@ def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: M
         ):
             return _with_entities(replace(trace, type_probabilities=own.probabilities, reader="own"), best, paths)
     may_decline = not trace.question.context
-    if not has_text or (may_decline and not _speaks_of_the_question(trace)):
+    if not trace.inputs.evidence_to("pin") and (not has_text or (may_decline and not _speaks_of_the_question(trace))):
         return replace(trace, no_answer=TOO_LITTLE)
     if chosen := earlier_or_later(trace.analysis, chain):
         score = np.mean([pick.probabilities[pick.evidence] for pick in trace.picks if pick.evidence is not None])
         return replace(trace, answer_type="choice", answers=(Answer(chosen, round(float(score), 4)),))
-    trace, reading = _read(trace, chain, model)
+    trace, reading = with_reading(trace, chain, model)
     answer_type, text, score = _best_of(reading, trace.analysis)
     # Where yes and no cannot be the answer, a reader that leans to them has found none.
     unfit = JUDGEMENTS[2:] if answer_type in JUDGEMENTS else JUDGEMENTS
     if may_decline and sum(reading.probabilities[kind] for kind in unfit) > 0.5:
         return replace(trace, no_answer="The closest evidence does not hold the answer.")
     return replace(trace, answer_type=answer_type, answers=(Answer(text, round(score, 4)),))
-
-
-def judged(trace: Trace, screened: Screened | None, model: Model) -> Trace:
-    """A claim's verdict, or the answer to a yes-or-no question."""
-    judgement, score = "none", 1.0
-    if screened:
-        trace, chain = _with_chain(trace, screened, model, lambda _: True)
-        if words := _uncomputed_comparison(trace):
-            return replace(trace, no_answer=f"“{words}” cannot be checked against facts. Ask which one it is.")
-        trace, reading = _read(trace, chain, model)
-        judgement = max(JUDGEMENTS, key=reading.probabilities.__getitem__)
-        score = reading.probabilities[judgement]
-        if judgement != "none" and evidence_keeps_the_names_apart(trace):
-            is_negated = any(NEGATION in token.features for token in trace.analysis.tokens)
-            judgement, score = "yes" if is_negated else "no", round(1 - reading.probabilities["none"], 4)
-    if trace.is_claim:
-        return replace(trace, answer_type=judgement, answers=(Answer(VERDICTS[JUDGEMENTS.index(judgement)], score),))
-    if judgement == "none":
-        return replace(trace, no_answer="Nothing that was found settles it either way.")
-    return replace(trace, answer_type=judgement, answers=(Answer(judgement, score),))
-
-
-def _with_chain(
-    trace: Trace, screened: Screened, model: Model, may_end: Callable[[Sequence[PoolItem]], bool]
-) -> tuple[Trace, list[PoolItem]]:
-    """The chain comes in the pool's order. Paths stay whole in the shortlist."""
-    listed = shortlisted(screened.worded, screened.odds, model.encoder.pieces)
-    listed = sorted({*listed, *(index for index, item in enumerate(screened.items) if item.carried >= LEAST_SCORE)})
-    pool = [screened.items[index] for index in listed]
-    extractor = Extractor(model, screened.worded.only(listed), screened.odds[listed])
-    chain = extractor.extract(lambda picks: may_end([pool[index] for index in picks]))
-    trace = replace(trace, pool=tuple(item.evidence for item in pool), picks=chain.picks if chain else ())
-    return trace, [pool[index] for index in sorted(chain.picked if chain else ())]
-
-
-def _read(trace: Trace, chain: Sequence[PoolItem], model: Model) -> tuple[Trace, Reading]:
-    hub = model.hub_reader.get() if trace.inputs.settings.reader == "hub" else None
-    judges = trace.is_claim or asks_whether(trace.analysis)
-    reading = (judge if judges else read)(model, trace.analysis, chain, hub)
-    return replace(trace, type_probabilities=reading.probabilities, reader="hub" if hub else "own"), reading
 
 
 def _best_of(reading: Reading, question: Sentence) -> tuple[AnswerType, str, float]:
@@ -151,17 +110,6 @@ def _with_entities(trace: Trace, best: Proposal, paths: Mapping[str, Path]) -> T
         return replace(trace, no_answer=reason)
     alike = (proposal for proposal in trace.proposals if set(proposal.nodes).issuperset(best.nodes))
     return replace(trace, answer_type="entity", answers=tuple(Answer(p.entity, p.score, p.entity) for p in alike))
-
-
-def _uncomputed_comparison(trace: Trace) -> str | None:
-    """A reader would only guess which of two facts' numbers is the larger."""
-    if not all(evidence.fact for evidence in trace.evidence):
-        return None
-    stated, analysis = stems(" ".join(evidence.text for evidence in trace.evidence)), trace.analysis
-    graded = (
-        w for w, t in zip(analysis.words, analysis.tokens, strict=True) if {COMPARATIVE, SUPERLATIVE} & {*t.features}
-    )
-    return next((word for word in graded if not stems(word) & stated), None)
 
 
 def _speaks_of_the_question(trace: Trace) -> bool:

@@ -23,11 +23,10 @@ class Expansion:
         model: Model, retriever: Retriever,
     ) -> None:  # fmt: skip
         self.settings, self.retriever = inputs.settings, retriever
-        self.forced = {override.candidate for override in inputs.overrides if override.action == "force"}
-        banned = frozenset(override.candidate for override in inputs.overrides if override.action == "ban")
+        self._forced = inputs.candidates_to("force", "follow")
         self.queues = Queues(question, [link.mention for link, _ in starts if link.mention], self.settings)
         self.coverage = Coverage(self.queues)
-        self.tree = PathTree(question, starts, conditions, model, retriever, self.settings, banned)
+        self.tree = PathTree(question, starts, conditions, model, retriever, inputs)
         self.visited: list[Path] = []
         self.stop_reason: StopReason | None = None
         self._chance = random.Random(self.settings.seed)
@@ -67,7 +66,7 @@ class Expansion:
     def _verdict(self, path: Path, gain: Gain, already_chosen: int) -> Verdict:
         if path.banned:
             return "banned"
-        if path.id in self.forced:
+        if any(map(path.is_on_the_way_to, self._forced)):
             return "forced"
         if gain.total < self.settings.min_gain or not gain.entries:
             return "too little gain"
@@ -119,8 +118,11 @@ def _node(path: Path) -> Node:
         return Node(path.id, tuple(path.members))
     sentences = dict.fromkeys(edge.evidence.sentence for edge in path.edges if edge.evidence.sentence)
     sources, targets = ({member: place for place, member in enumerate(p.members)} for p in (path.parent, path))
-    edges = dict.fromkeys((sources[edge.source], targets[edge.target]) for edge in path.edges)
+    places = {sentence: place for place, sentence in enumerate(sentences)}
+    edges: dict[tuple[int, int], int | None] = {}
+    for source, target, evidence in path.edges:
+        edges.setdefault((sources[source], targets[target]), evidence.sentence and places[evidence.sentence])
     return Node(
         path.id, tuple(path.members), path.parent.id, path.hops[-1], tuple(edges), tuple(sentences), path.truncated,
-        tuple(path.values.items()),
+        tuple(path.values.items()), tuple(edges.values()) if sentences else (),
     )  # fmt: skip

@@ -1,6 +1,7 @@
 """QFE in use: reads a shortlist in one piece, so that each hop sees the others, and picks the chain by beam search."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +13,16 @@ from ..pool_layout import WordedPool, lay_out
 from ..runtime.model import Model
 from .screening import sentence_inputs
 
-BEAM = 4
+BEAM = 8
+NEGLIGIBLE = 0.02  # of the likeliest whole chain's probability
 MAX_CHAIN = 8
 SCREENING_WEIGHT = 0.3  # of the screener's log-odds, beside the second reading's
-EAGERNESS = 0.8  # added to every sentence's log-odds, since the extractor tends to stop early
+EAGERNESS = 0.4  # added to every sentence's log-odds, since the extractor tends to stop early
 
 
 class Chain(NamedTuple):
     picked: tuple[int, ...]
-    log_probability: float
+    probability: float
     state: np.ndarray
     picks: tuple[Pick, ...]
 
@@ -38,26 +40,30 @@ class Extractor:
         self._given = {"x": x, "odds": odds + EAGERNESS, "pairs": arrays["pairs"], "question": question}
         self._given["question_mask"] = np.ones(question.shape[:2], np.float32)
 
-    def extract(self, may_end: Callable[[Sequence[int]], bool], among: Collection[int] | None = None) -> Chain | None:
-        """The likeliest chain that `may_end`, if the beam meets one. `among` limits what it may pick."""
-        end = self.size
-        options = np.array(range(end) if among is None else sorted(among))
-        beam, best = [Chain((), 0.0, 0 * self._given["x"][0, 0], ())], None
+    def extract(
+        self, may_end: Callable[[Sequence[int]], bool], among: Collection[int] | None = None, first: Sequence[int] = ()
+    ) -> Chain | None:
+        """Of the chains that `may_end`, the one that shares most with all that the beam meets, each by its probability.
+
+        The likeliest alone would be too short, since doubt about a further pick is split among its rivals.
+        `among` limits what may be picked, and every chain starts with `first`.
+        """
+        options = np.array(range(self.size) if among is None else sorted(among))
+        beam, ended = [Chain((), 1.0, 0 * self._given["x"][0, 0], ())], []
         while beam:
             longer = []
             for chain, scores, attention, state in zip(beam, *self._step(beam), strict=True):
-                shown = rounded(np.exp(scores)), rounded(attention[1:])
-                if chain.picked and may_end(chain.picked):
-                    total = chain.log_probability + float(scores[end])
-                    if best is None or total > best.log_probability:
-                        best = Chain(chain.picked, total, state, (*chain.picks, Pick(None, *shown)))
-                for index in options[np.argsort(-scores[options], kind="stable")[:BEAM]].tolist():
-                    if index not in chain.picked and len(chain.picked) < MAX_CHAIN:
-                        total = chain.log_probability + float(scores[index])
-                        longer.append(Chain((*chain.picked, index), total, state, (*chain.picks, Pick(index, *shown))))
-            hopeful = [chain for chain in longer if best is None or chain.log_probability > best.log_probability]
-            beam = sorted(hopeful, key=lambda chain: -chain.log_probability)[:BEAM]
-        return best
+                chances = np.exp(scores.astype(float))
+                after = partial(_after, chain, chances, (rounded(chances), rounded(attention[1:])), state)
+                due = first[len(chain.picked) :][:1]
+                if chain.picked and not due and may_end(chain.picked):
+                    ended.append(after(None))
+                if len(chain.picked) < MAX_CHAIN or due:
+                    likeliest = options[np.argsort(-scores[options], kind="stable")[:BEAM]].tolist()
+                    longer += [after(index) for index in due or likeliest if index not in chain.picked]
+            floor = NEGLIGIBLE * max((chain.probability for chain in ended), default=0)
+            beam = [chain for chain in _merged(longer)[:BEAM] if chain.probability >= floor]
+        return max(ended, key=lambda chain: sum(_shared(chain, one) * one.probability for one in ended), default=None)
 
     def _step(self, beam: list[Chain]) -> list[np.ndarray]:
         picked, last = np.zeros((2, len(beam), self.size), np.float32)
@@ -65,3 +71,25 @@ class Extractor:
             picked[row, list(chain.picked)] = last[row, list(chain.picked[-1:])] = 1
         states = np.stack([chain.state for chain in beam])
         return self.model.heads["extractor"](**self._given, z=states, picked=picked, last=last)
+
+
+def _after(
+    chain: Chain, chances: np.ndarray, shown: tuple[tuple[float, ...], ...], state: np.ndarray, index: int | None
+) -> Chain:
+    picked = chain.picked if index is None else (*chain.picked, index)
+    probability = chain.probability * chances[-1 if index is None else index]
+    return Chain(picked, probability, state, (*chain.picks, Pick(index, *shown)))
+
+
+def _merged(chains: Iterable[Chain]) -> list[Chain]:
+    """Likeliest first. Orders of the same picks add up, under the likeliest of them."""
+    merged: dict[frozenset[int], Chain] = {}
+    for chain in sorted(chains, key=lambda chain: -chain.probability):
+        kept = merged.get(picks := frozenset(chain.picked))
+        merged[picks] = kept._replace(probability=kept.probability + chain.probability) if kept else chain
+    return sorted(merged.values(), key=lambda chain: -chain.probability)
+
+
+def _shared(one: Chain, other: Chain) -> float:
+    """F1."""
+    return 2 * len(set(one.picked) & set(other.picked)) / (len(one.picked) + len(other.picked))

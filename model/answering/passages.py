@@ -43,6 +43,11 @@ class Passages:
                 self._sentences[sentence] = PoolItem(Evidence(sentence=sentence), 0)
                 self._found.setdefault(sentence.document, Passage(sentence.document, sentence.title, hop, way, source))
 
+    def pin(self, pinned: Sequence[Evidence]) -> None:
+        self.add((evidence.sentence for evidence in pinned if evidence.sentence), "pinned")
+        held = {item.evidence for item in self._facts}
+        self._facts += [PoolItem(evidence, -1) for evidence in pinned if evidence.fact and evidence not in held]
+
     def add_given(self, sentences: Sequence[DocumentSentence]) -> None:
         """A question's own paragraphs, less the sentences that nothing connects with it."""
         pool = [PoolItem(Evidence(sentence=one), one.document) for one in sentences if one.text.strip()]

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 from msgspec.structs import replace
 
-from ...annotations import Evidence, Hop, Sentence, Settings, name_key
+from ...annotations import Evidence, Hop, RunInputs, Sentence, name_key
 from ...annotations.trace import Link
 from ..relation_names import name_words, reversed_hop
 from ..runtime.model import Model
@@ -27,6 +27,15 @@ ONLY_WAY = 0.2  # at least, for a start's only hop to a group that a condition c
 TOO_SOON = 0.05  # what the odds of ending keep, for each noun of a chain that the path has yet to reach
 LOOK_AHEAD = 2  # relations, the candidate's own included
 MAX_OPENED = 40  # paths whose members and onward hops one run fetches, forced ones aside
+
+
+def path_id(start: str, hops: Sequence[Hop]) -> str:
+    """Quoted, so that no two paths share one whatever their names hold."""
+    steps = (
+        f"{'<' if hop.inverse else '>'}{hop.relation!r}" + (f"[{hop.operator} {hop.operand!r}]" if hop.operator else "")
+        for hop in hops
+    )
+    return " ".join([repr(start), *steps])
 
 
 @dataclass(eq=False)
@@ -57,12 +66,10 @@ class Path:
 
     @cached_property
     def id(self) -> str:
-        """Quoted, so that no two paths share one whatever their names hold."""
-        if self.parent is None:
-            return repr(self.link.entity)
-        hop = self.hops[-1]
-        test = f"[{hop.operator} {hop.operand!r}]" if hop.operator else ""
-        return f"{self.parent.id} {'<' if hop.inverse else '>'}{hop.relation!r}{test}"
+        return path_id(self.link.entity, self.hops)
+
+    def is_on_the_way_to(self, candidate: str) -> bool:
+        return f"{candidate} ".startswith(f"{self.id} ")
 
     @property
     def outlook(self) -> float:
@@ -81,9 +88,11 @@ class Path:
 class PathTree:
     def __init__(
         self, question: Sentence, starts: Sequence[Start], conditions: Sequence[Condition], model: Model,
-        retriever: Retriever, settings: Settings, banned: frozenset[str],
+        retriever: Retriever, inputs: RunInputs,
     ) -> None:  # fmt: skip
-        self.question, self.retriever, self.max_hops, self.banned = question, retriever, settings.max_hops, banned
+        self.question, self.retriever, settings = question, retriever, inputs.settings
+        self.max_hops, self.banned = settings.max_hops, set(inputs.candidates_to("ban"))
+        self._followed = next(reversed(inputs.candidates_to("follow")), "")
         matcher = partial(Matcher, model) if settings.ranking == "learned" else TermMatcher
         matchers = {mention: matcher(question, mention) for mention in {start.link.mention for start in starts}}
         self.starts = [
@@ -92,6 +101,9 @@ class PathTree:
         ]
         self._nouns = {mention: len(chained_nouns(question, mention)) for mention in matchers}
         self._opened = 0
+        if any(start.is_on_the_way_to(self._followed) for start in self.starts):
+            for start in self.starts:
+                start.probability = float(start.is_on_the_way_to(self._followed))
 
     @property
     def threshold(self) -> float:
@@ -131,6 +143,14 @@ class PathTree:
                 self._meet(child, path, offers.get(hop, ()))
                 child.banned = child.id in self.banned
                 path.children.append(child)
+        if path.is_on_the_way_to(self._followed):
+            self._steer(path)
+
+    def _steer(self, path: Path) -> None:
+        """A path that is to be followed is certain, whatever the matcher makes of it."""
+        path.ending, path.unmet = (path.probability, ()) if path.id == self._followed else (0.0, path.unmet)
+        for child in path.children:
+            child.probability = path.probability * child.is_on_the_way_to(self._followed)
 
     def _nouns_left(self, path: Path) -> int:
         """One hop may stand for two nouns, as *place of birth* does."""

@@ -13,9 +13,10 @@ from ..memory import MemoryKnowledge
 from ..pool_features import PoolItem
 from ..runtime.model import Model
 from ..views.base import WithHalfTheFacts, WithOtherFacts
+from ..views.edited import Edited
 from ..views.flattened import Flattened
 from ..views.named import Named
-from .answer import answered_by_a_path, answered_by_reading, judged, needs_no_reading
+from .answer import answered_by_a_path, answered_by_reading, needs_no_reading
 from .checking import asks_whether, is_statement
 from .computed import answered_by_operators
 from .conditions import Start, conditions_of, starts_of
@@ -34,12 +35,14 @@ from .linking import (
     names_in_text,
     plain_names,
 )
+from .overriding import relabelled, relinked
 from .passages import MAX_SENTENCES, Passages
 from .paths import Path
 from .pool import facts_to_check, path_items, rivals
 from .reasoning import Subgraph, propose
 from .retrieval import Retriever
 from .screening import Screened
+from .verdict import judged
 
 MAX_QUESTION_CHARACTERS = 1000
 MAX_QUESTION_PIECES = 240  # so that half the encoder's window is left for the paragraph beside it
@@ -71,8 +74,10 @@ class Run:
         if question.facts:
             knowledge = WithOtherFacts(knowledge, MemoryKnowledge(question.facts))
         knowledge = self.context or knowledge
-        self.knowledge = Named(Flattened(WithHalfTheFacts(knowledge) if self.settings.half_the_facts else knowledge))
-        introduce_topics(question, self.knowledge)
+        self._named = Named(Flattened(WithHalfTheFacts(knowledge) if self.settings.half_the_facts else knowledge))
+        introduce_topics(question, self._named)
+        removed, assumed = inputs.evidence_to("remove"), inputs.assumed_facts
+        self.knowledge: Knowledge = Edited(self._named, removed, assumed) if removed or assumed else self._named
         self._is_read_alone = bool(self.context) and not question.facts
         self.retriever = Retriever(
             self.knowledge,
@@ -81,19 +86,23 @@ class Run:
             corrections,
         )
 
-        corrected = corrections([question.text])
+        corrected = relabelled(question.text, inputs.overrides) or corrections([question.text])
         (self.asked,) = analyses([question.text], model, corrected, self.settings.layers)
         has_marked = any(own.entities or "entities" in own.confirmed for own in corrected.values())
-        names = self._names_in(self.asked.sentence)
+        self.names = names = self._names_in(self.asked.sentence)
         analysis = fitted_to_names(self.asked.sentence, names, only_marked=has_marked)
         given = question.topic_entities
-        links = tuple(given_links(question, analysis, names, self.knowledge) if given else links_of(analysis, names))
+        links = given_links(question, analysis, names, self._named) if given else links_of(analysis, names)
+        links = relinked(analysis, links, inputs.overrides)
+        # A person's link may name an identifier.
+        links = tuple(replace(link, entity=self._named.introduce(link.entity, "")) for link in links)
         # A context is read, not computed on.
         conditions = [] if self.context else conditions_of(analysis, links, plain_names(analysis, names, links))
         if any(not c.is_doubtful for c in conditions) and all(
             is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)
         ):
-            links += tuple(link for link in class_links(analysis, self.knowledge) if link not in links)
+            classes = [link for link in class_links(analysis, self.knowledge) if link not in links]
+            links += relinked(analysis, classes, [one for one in inputs.overrides if one.action == "unlink"])
         starts = starts_of(analysis, links, conditions) if not self.context else [Start(k, (k.entity,)) for k in links]
         if self._is_read_alone:  # all of it is read, so there is nothing to expand towards
             starts = []
@@ -123,13 +132,13 @@ class Run:
 
     def answer(self) -> Trace:
         trace = self._answered()
-        return replace(trace, answers=tuple(map(self._identified, trace.answers)))
+        picked = [] if trace.operator_inputs else [one.sentence for one in trace.evidence if one.sentence]
+        around = sorted({other for sentence in picked for other in self.knowledge.sentences_around(sentence)})
+        return replace(trace, answers=tuple(map(self._identified, trace.answers)), surroundings=tuple(around))
 
     def _identified(self, answer: Answer) -> Answer:
-        identifier = self.knowledge.id_of(answer.entity or "")
-        return (
-            replace(answer, text=self.knowledge.label_of(answer.text), id=bare_id(identifier)) if identifier else answer
-        )
+        identifier = self._named.id_of(answer.entity or "")
+        return replace(answer, text=self._named.label_of(answer.text), id=bare_id(identifier)) if identifier else answer
 
     def _answered(self) -> Trace:
         paths = {path.id: path for path in self.expansion.visited}
@@ -155,7 +164,11 @@ class Run:
         if self.trace.links and not paths:
             reason = "The question names only what to exclude or to compare with. Say what to choose from, too."
             return replace(self.trace, no_answer=reason)
-        return answered_by_operators(self.trace, paths) or answered_by_a_path(self.trace, self.model, paths)
+        if computed := answered_by_operators(self.trace, paths):
+            return computed
+        dropped = set(self.trace.inputs.evidence_to("drop"))
+        self.trace = replace(self.trace, proposals=tuple(p for p in self.trace.proposals if dropped.isdisjoint(p.path)))
+        return None if self.trace.inputs.evidence_to("pin") else answered_by_a_path(self.trace, self.model, paths)
 
     def _paths_to_check(self) -> list[Path]:
         """Each start's likeliest hops too: what refutes a claim need not cover it."""
@@ -177,8 +190,10 @@ class Run:
     def _screened(self, items: Sequence[PoolItem]) -> Screened | None:
         """`items`, and the text that is found besides."""
         passages = Passages(self.model, self.trace.analysis, items)
+        passages.pin(self.trace.inputs.evidence_to("pin"))
         if self.context and len(self.context.sentences) <= MAX_SENTENCES:
-            passages.add_given(self.context.sentences)
+            removed = {evidence.sentence for evidence in self.trace.inputs.evidence_to("remove")}
+            passages.add_given([sentence for sentence in self.context.sentences if sentence not in removed])
         elif self.context or self.retriever.uses_text:
             for link in self.trace.links:
                 passages.add(self.retriever.sentences_about(link.entity), "name")
