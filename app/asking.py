@@ -1,10 +1,11 @@
 """Running the model on one question."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..annotations import Override, Question, Revisions, RunInputs, Settings, Trace
+from ..annotations.diagnosis import Diagnosis
 
 if TYPE_CHECKING:
     from ..model.answering.corrected import Corrections
@@ -35,6 +36,12 @@ def ask_steps(
         yield trace
     if trace is not None:
         project.runs.add(trace)
+
+
+def why_not(project: "Project", trace: Trace, expected: Sequence[str]) -> Diagnosis:
+    from ..model import diagnosis
+
+    return diagnosis.why_not(trace, expected, project.model, project.knowledge, corrections_in(project, trace.inputs))
 
 
 def final(snapshots: Iterable[Trace]) -> Trace:

@@ -72,9 +72,16 @@ def init(
 
 
 @cli.command()
-def serve(context: typer.Context, port: Port = None, no_browser: NoBrowser = False) -> None:
+def serve(
+    context: typer.Context,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Let visitors ask and fork, and change nothing.")
+    ] = False,
+) -> None:
     """Open the app."""
-    project = _project_with_model(context)
+    project = _project_with_model(context, read_only)
     from . import server
 
     server.serve(project, port, not no_browser)
@@ -89,9 +96,12 @@ def import_files(
     kind: Annotated[Kind | None, typer.Option("--as", help="Only needed where the file does not tell.")] = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    demo: Annotated[bool, typer.Option("--demo", help="Add them to the demo project.")] = False,
 ) -> None:
     """Add facts, documents, questions or sentences: all of the files, or nothing."""
-    if _named_folder(context) is None:
+    if demo and _named_folder(context):
+        raise HoplensError("--demo names the project already. Leave out -p, and run this outside a project's folder.")
+    if not (demo or _named_folder(context)):
         raise HoplensError("There is no project here. Make one with: hoplens init DIR, and name it with -p DIR.")
     for file in _project(context).import_files(files, kind, format, encoding):
         known = f", {file.read - file.added:,} already there" if file.added < file.read else ""
@@ -118,18 +128,37 @@ def ask(
     sources: SourcesOption = "both",
     reader: ReaderOption = "hub",
     is_claim: Annotated[bool, typer.Option("--claim", help="Check a statement, and answer with a verdict.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Print each step's candidates, and each pick's.")] = False,
+    expected: Annotated[
+        str | None, typer.Option("--why-not", metavar="ANSWER", help="Say what lost this answer.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the run: .json, .graphml or .html.")
+    ] = None,
 ) -> None:
     """Answer a question, with its evidence and the steps taken."""
+    from .debugging.exports import format_of
+    from .explaining import diagnosis_lines, explanation_lines
     from .predicting import prediction
+
+    if export:
+        format_of(export)  # refuses a wrong one before the work
 
     if question.encode(errors="replace").decode() != question:
         raise HoplensError("The question holds bytes that are not text. Set the terminal's encoding to UTF-8.")
-    trace = _project_with_model(context).ask(Question(question, is_claim=is_claim), Settings(sources, reader=reader))
+    project = _project_with_model(context)
+    trace = project.ask(Question(question, is_claim=is_claim), Settings(sources, reader=reader))
+    diagnosis = None if expected is None else project.why_not(trace, expected)
+    if export:
+        project.export_run(trace, export)
     if as_json:
-        show_json(prediction(trace))
-    else:
-        for line in trace_lines(trace):
-            show(line)
+        show_json(
+            prediction(trace) | ({"trace": trace} if explain else {}) | ({"why_not": diagnosis} if diagnosis else {})
+        )
+        return
+    lines = [*trace_lines(trace), *(["", *explanation_lines(trace)] if explain else [])]
+    for line in lines + (["", *diagnosis_lines(expected, diagnosis)] if expected and diagnosis else []):
+        show(line)
 
 
 @cli.command()
@@ -262,20 +291,20 @@ def _named_folder(context: typer.Context) -> Path | None:
     return context.obj or (Path() if is_project(Path()) else None)
 
 
-def _project(context: typer.Context) -> "Project":
+def _project(context: typer.Context, read_only: bool = False) -> "Project":
     if folder := _named_folder(context):
         from .project import Project
 
-        return context.with_resource(Project.open(folder))
+        return context.with_resource(Project.open(folder, read_only))
     from .demo import open_demo
 
-    project = context.with_resource(open_demo())
+    project = context.with_resource(open_demo(read_only))
     tell(f"Using the demo project, {project.folder}. Name your own with -p DIR.")
     return project
 
 
-def _project_with_model(context: typer.Context) -> "Project":
-    project = _project(context)
+def _project_with_model(context: typer.Context, read_only: bool = False) -> "Project":
+    project = _project(context, read_only)
     keep_torch_out_of_spacy()
     return project
 

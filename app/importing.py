@@ -51,7 +51,7 @@ def add_records(project: "Project", kind: Kind, records: Iterable[Any], source: 
             if kind == "documents":
                 new = project.knowledge.add_documents(split_into_sentences(given, project.language) for given in batch)
             else:
-                new = project.questions.add(batch)
+                new = project.questions.add(batch, source)
             texts = dict.fromkeys(text for record in new for text in texts_of(record, project.language))
             project.labels.add(map(Sentence, texts), source)
             added += len(new)

@@ -1,12 +1,15 @@
 """A project: a folder with a database, and the front to everything that can be done with it."""
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from msgspec.structs import replace
 from sqlalchemy import URL
 
 from ..annotations import HoplensError, Override, Question, Sentence, Settings, Trace
+from ..annotations.diagnosis import Diagnosis
 from ..annotations.formats import Kind
 from ..annotations.sentence import LAYERS
 from ..annotations.tokens import tokenized
@@ -14,8 +17,9 @@ from ..db.database import Database
 from ..db.knowledge import KnowledgeStore
 from ..db.labels import LabelStore
 from ..db.questions import QuestionStore
-from ..db.runs import RunStore
+from ..db.runs import RunStore, VisitorsRuns
 from . import adapting, analyzing, asking, evaluating, exporting, importing, predicting
+from .evaluation_jobs import Evaluations
 from .model_loader import SHIPPED_LANGUAGE, ModelLoader
 from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
 
@@ -30,15 +34,17 @@ _DEFAULTS = Settings()
 class Project:
     """Threads may share one. Problems that a user can put right raise `HoplensError`."""
 
-    def __init__(self, folder: Path, file: ProjectFile) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, file: ProjectFile, read_only: bool = False) -> None:
+        self.folder, self._file = folder, file
         self.language = file.language
         self.annotator = file.annotator
         self.database = Database.open(URL.create("sqlite", database=str(folder / DATABASE_NAME)))
+        self.database.is_read_only = read_only
         self.labels = LabelStore(self.database)
         self.knowledge = KnowledgeStore(self.database)
         self.questions = QuestionStore(self.database)
-        self.runs = RunStore(self.database)
+        self.runs = (VisitorsRuns if read_only else RunStore)(self.database)
+        self.evaluations = Evaluations(self)
         self._loader = ModelLoader(folder, file)
 
     @classmethod
@@ -74,10 +80,19 @@ class Project:
         return project
 
     @classmethod
-    def open(cls, folder: str | Path) -> Self:
-        return cls(Path(folder).absolute(), read_project_file(Path(folder)))
+    def open(cls, folder: str | Path, read_only: bool = False) -> Self:
+        """With `read_only`, every change is refused, and new runs are held in memory."""
+        return cls(Path(folder).absolute(), read_project_file(Path(folder)), read_only)
+
+    def with_weights(self, weights: str) -> Self:
+        """The same stores, with another model."""
+        other = copy(self)
+        other._loader = ModelLoader(self.folder, replace(self._file, weights=weights))
+        return other
 
     def close(self) -> None:
+        for evaluation in self.evaluations.running():
+            self.evaluations.stop(evaluation)
         self.database.close()
 
     def __enter__(self) -> Self:
@@ -138,6 +153,16 @@ class Project:
     ) -> Iterator[Trace]:
         """The trace as it grows. The run is stored once the last snapshot has been taken."""
         return asking.ask_steps(self, question, settings, overrides)
+
+    def why_not(self, trace: Trace, *expected: str) -> Diagnosis:
+        """The stage of the run that lost the expected answer, or every one of several."""
+        return asking.why_not(self, trace, expected)
+
+    def export_run(self, trace: Trace, path: str | Path) -> None:
+        """As .json, .graphml or .html, by the suffix."""
+        from .debugging.exports import write_run
+
+        write_run(self, trace, Path(path))
 
     def changed_since(self, trace: Trace) -> list[str]:
         """Which of "labels", "knowledge" and "model" are no longer what the run used."""

@@ -13,7 +13,7 @@ from ..annotations.trace import Node
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MEMBERS_SHOWN = 4
 _EVIDENCE_SHOWN = 10
-_HEADINGS = {
+HEADINGS = {
     "p_at_1": "P@1", "answer_set_f1": "Set F1", "answer_recall": "Recall", "subgraph_entities": "Entities",
     "answer_f1": "Answer F1", "support_f1": "Support F1", "joint_f1": "Joint F1",
     "label_accuracy": "Verdicts", "evidence_f1": "Evidence F1",
@@ -45,9 +45,9 @@ def score_lines(scores: Mapping[str, float]) -> Iterator[str]:
 
 def table_lines(title: str, table: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
     """Without the scores by question type, which would make it too wide."""
-    columns = [name for name in _HEADINGS if any(name in row for row in table.values())]
+    columns = [name for name in HEADINGS if any(name in row for row in table.values())]
     width = max(map(len, (title, *table)))
-    yield f"{title:<{width}}" + "".join(f"{_HEADINGS[name]:>12}" for name in columns)
+    yield f"{title:<{width}}" + "".join(f"{HEADINGS[name]:>12}" for name in columns)
     for label, row in table.items():
         yield f"{label:<{width}}" + "".join(f"{row[name]:>12,.1f}" for name in columns)
 
@@ -69,7 +69,7 @@ def trace_lines(trace: Trace) -> Iterator[str]:
     for number, step in enumerate(trace.steps):
         gains = {candidate.id: candidate.gain.total for candidate in step.candidates}
         for node in step.nodes:
-            yield f"  {number}. {_reached(node)}" + (f"  (gain {gains[node.id]:.2f})" if node.id in gains else "")
+            yield f"  {number}. {reached(node)}" + (f"  (gain {gains[node.id]:.2f})" if node.id in gains else "")
     if trace.stop_reason:
         yield f"Stopped: {trace.stop_reason}."
     if trace.passages:
@@ -77,7 +77,7 @@ def trace_lines(trace: Trace) -> Iterator[str]:
         yield f"Read {sentences:,} sentences of {len(trace.passages):,} documents."
 
 
-def _reached(node: Node) -> str:
+def reached(node: Node) -> str:
     more = len(node.members) - _MEMBERS_SHOWN
     members = ", ".join(node.members[:_MEMBERS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
     if node.hop is None:

@@ -10,9 +10,8 @@ import json
 import os
 import runpy
 import shutil
-import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,6 +19,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+from browsing import milliseconds, serving
 from msgspec.structs import replace
 from playwright.sync_api import Page, sync_playwright
 
@@ -42,18 +42,6 @@ TEMPLATE = "Nora Vance left Quartz Mills near Bergen last winter and still write
 SPANS = ((0, 2, "PER"), (3, 5, "ORG"), (6, 7, "LOC"))
 Figures = dict[str, float]
 
-STOPWATCH = """(component, [eventType, condition]) => {
-    const root = component.getRootNode();
-    const count = (selector) => root.querySelectorAll(selector).length;
-    const text = (selector) => [...root.querySelectorAll(selector)].map((element) => element.textContent).join(" ");
-    const holds = new Function("count", "text", `return ${condition}`).bind(null, count, text);
-    if (holds()) throw new Error("The result was there before the action.");
-    window.elapsed = new Promise((resolve) => addEventListener(eventType, async ({ timeStamp }) => {
-        do await new Promise(requestAnimationFrame); while (!holds());
-        setTimeout(() => resolve(performance.now() - timeStamp));
-    }, { capture: true, once: true }));
-}"""
-
 
 def code(number: int) -> str:
     return f"K{number:06d}"
@@ -70,12 +58,6 @@ def prelabelled(numbers: range) -> Sentence:
             relations.append(Relation(firm.range, town.range, "location", 0.9))
         words += TEMPLATE.format(code(number)).split()
     return replace(sentence_from_words(words), entities=tuple(entities), relations=tuple(relations))
-
-
-def milliseconds(page: Page, event: str, action: Callable[[], None], condition: str) -> float:
-    page.locator(".hoplens").first.evaluate(STOPWATCH, [event, condition])
-    action()
-    return page.evaluate("window.elapsed")
 
 
 def time_accepting(page: Page, url: str, accepts: int) -> float:
@@ -131,14 +113,8 @@ def served(folder: Path, size: int) -> Iterator[str]:
     with Project.create(folder) as project:
         project.labels.add((prelabelled(range(number, number + 1)) for number in range(size)), "stream")
         project.labels.add((prelabelled(range(size + n * 100, size + n * 100 + 100)) for n in range(REPEATS)), "dense")
-    program = Path(sys.executable).with_name("hoplens")
-    command = [program, "-p", folder, "serve", "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            yield next(word for line in server.stderr for word in line.split() if word.startswith("http://127"))
-        finally:
-            server.terminate()
+    with serving("-p", folder) as url:
+        yield url
 
 
 def measure_hoplens(scratch: Path, small: int, large: int, accepts: int) -> Figures:

@@ -5,15 +5,14 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from browsing import PROGRAM, serving
 from playwright.sync_api import Browser, sync_playwright
 
 from hoplens.app.demo import EXAMPLE_QUESTIONS
 
-PROGRAM = Path(sys.executable).with_name("hoplens")
 REPEATS = 5
 LABEL_STUDIO_START = 5.7  # seconds, as recorded on another day
 COLD_ASK_TARGET = 3.0
@@ -23,19 +22,14 @@ def start_and_ask(browser: Browser) -> tuple[float, float]:
     page = browser.new_page()
     page.set_default_timeout(300_000)  # the first start exports the model
     started = time.perf_counter()
-    with subprocess.Popen([PROGRAM, "serve", "--no-browser"], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            page.goto(next(word for line in server.stderr for word in line.split() if word.startswith("http://127")))
-            question = page.get_by_role("textbox", name="Question")
-            question.fill(EXAMPLE_QUESTIONS[0])
-            usable = time.perf_counter() - started
-            question.press("Enter")
-            page.get_by_role("region", name="Answer").wait_for()
-            return usable, time.perf_counter() - started
-        finally:
-            page.close()
-            server.terminate()
+    with serving() as url, page:
+        page.goto(url)
+        question = page.get_by_role("textbox", name="Question")
+        question.fill(EXAMPLE_QUESTIONS[0])
+        usable = time.perf_counter() - started
+        question.press("Enter")
+        page.get_by_role("region", name="Answer", exact=True).wait_for()
+        return usable, time.perf_counter() - started
 
 
 def cold_ask() -> float:

@@ -18,6 +18,7 @@ _LOCK_WAIT_SECONDS = 60
 class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self.is_read_only = False
         self._thread = threading.local()
 
     @classmethod
@@ -49,6 +50,8 @@ class Database:
     @contextmanager
     def write(self) -> Generator[Connection]:
         """One transaction, on disk once the outermost `write` of this thread has ended."""
+        if self.is_read_only:
+            raise HoplensError("The project is open for reading only, so nothing in it can be changed.")
         if writing := self._writing:
             yield writing
             return

@@ -88,7 +88,7 @@ class KnowledgeStore:
                     _index_facts(connection, batch)
                     added += new
             if added:
-                _next_revision(connection)
+                next_revision(connection)
         return added
 
     def add_documents(self, given: Iterable[Document]) -> list[Document]:
@@ -101,7 +101,7 @@ class KnowledgeStore:
                     _insert_documents(connection, fresh)
                     added += fresh.values()
             if added:
-                _next_revision(connection)
+                next_revision(connection)
         return added
 
     def facts(self) -> Iterator[Fact]:
@@ -133,10 +133,10 @@ def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> No
     ways_out = {(head, relation, False) for head, relation, _ in links}
     ways_out |= {(tail, relation, True) for _, relation, tail in links}
     insert_new(connection, hops, ways_out)
-    _index_names(connection, names_given(rows))
+    index_names(connection, names_given(rows))
 
 
-def _index_names(connection: Connection, named: Iterable[tuple[str, str]]) -> None:
+def index_names(connection: Connection, named: Iterable[tuple[str, str]]) -> None:
     insert_new(connection, names, ((key, entity) for name, entity in named if (key := name_key(name))))
 
 
@@ -144,18 +144,9 @@ def _insert_documents(connection: Connection, fresh: dict[bytes, Document]) -> N
     rows = [{"digest": digest, "title": document.title, "document": document} for digest, document in fresh.items()]
     first = (connection.scalar(select(func.max(documents.c.id))) or 0) + 1
     connection.execute(insert(documents), [row | {"id": number} for number, row in enumerate(rows, first)])
-    sentences = [
-        {"document_id": number, "position": position, "text": text}
-        for number, document in enumerate(fresh.values(), first)
-        for position, text in enumerate(document.sentences)
-        if text
-    ]
-    if sentences:
-        last = connection.scalar(select(func.max(document_sentences.c.id))) or 0
-        connection.execute(insert(document_sentences), sentences)
-        text_search.index_sentences(connection, after=last)
-    _index_names(connection, ((document.title, document.title) for document in fresh.values()))
+    text_search.add_sentences(connection, dict(enumerate(fresh.values(), first)))
+    index_names(connection, ((document.title, document.title) for document in fresh.values()))
 
 
-def _next_revision(connection: Connection) -> None:
+def next_revision(connection: Connection) -> None:
     connection.execute(update(knowledge_revision).values(revision=knowledge_revision.c.revision + 1))

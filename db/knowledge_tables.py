@@ -1,8 +1,9 @@
-"""The tables behind the knowledge store. All but `facts` and `documents` can be rebuilt from those two."""
+"""The tables behind the knowledge store. The indexes can be rebuilt from `facts` and `documents`."""
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text, column, table
 
 from ..annotations import Document
+from ..annotations.knowledge import KnowledgeChange
 from .label_tables import Packed
 from .schema import metadata
 
@@ -46,6 +47,12 @@ document_sentences = Table(
     Column("document_id", Integer, ForeignKey("documents.id"), nullable=False, index=True),
     Column("position", Integer, nullable=False),
     Column("text", Text, nullable=False),
+)
+knowledge_changes = Table(
+    "knowledge_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("change", Packed(KnowledgeChange), nullable=False),
 )
 knowledge_revision = Table("knowledge_revision", metadata, Column("revision", Integer, nullable=False))
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import func, select, update
 
 from ..annotations import Document, Question, name_key
 from . import text_search
 from .database import Database
-from .knowledge_tables import document_sentences, documents, knowledge_revision, names, sentence_index
+from .knowledge import next_revision
+from .knowledge_tables import document_sentences, documents, names
 from .questions import questions
 
 
@@ -44,23 +45,11 @@ class SourceStore:
 
     def set_bounds(self, document_id: int, document: Document) -> None:
         """`document` has the stored title and text, divided into other sentences."""
-        own = document_sentences.c.document_id == document_id
         with self._database.write() as connection:
-            # The index keeps no text, so it must be told what it held.
-            for old in connection.execute(select(document_sentences).where(own)).all():
-                indexed = {"rowid": old.id, "title": name_key(document.title), "text": name_key(old.text)}
-                connection.execute(insert(sentence_index).values(sentence_index="delete", **indexed))
-            connection.execute(delete(document_sentences).where(own))
-            last = connection.scalar(select(func.max(document_sentences.c.id))) or 0
-            rows = [
-                {"document_id": document_id, "position": position, "text": text}
-                for position, text in enumerate(document.sentences)
-                if text
-            ]
-            connection.execute(insert(document_sentences), rows)
-            text_search.index_sentences(connection, after=last)
+            text_search.remove_sentences(connection, document_id)
             connection.execute(update(documents).filter_by(id=document_id).values(document=document))
-            connection.execute(update(knowledge_revision).values(revision=knowledge_revision.c.revision + 1))
+            text_search.add_sentences(connection, {document_id: document})
+            next_revision(connection)
 
     def questions_asking(self, texts: Collection[str]) -> dict[str, tuple[int, Question]]:
         """By text, the id and record of the first question that has it."""

@@ -3,11 +3,11 @@
 Both the index and the queries are made of `name_key` words, so nothing that a user types can be query syntax.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Connection, Select, bindparam, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, func, insert, select
 
-from ..annotations import DocumentSentence, name_key
+from ..annotations import Document, DocumentSentence, name_key
 from ..annotations.knowledge import NEAR
 from .knowledge_tables import document_sentences, documents, sentence_index
 
@@ -21,12 +21,31 @@ _MATCHES = select(sentence_index.c.rowid).where(sentence_index.c.sentence_index.
 _FREQUENCY = select(func.count()).select_from(_MATCHES.limit(bindparam("most")).subquery())
 
 
-def index_sentences(connection: Connection, after: int) -> None:
-    """Index the sentences whose id is above `after`."""
-    added = connection.execute(_SENTENCES.add_columns(document_sentences.c.id).where(document_sentences.c.id > after))
-    rows = [{"rowid": rowid, "title": name_key(title), "text": name_key(text)} for _, _, title, text, rowid in added]
-    if rows:
-        connection.execute(insert(sentence_index), rows)
+def add_sentences(connection: Connection, by_id: Mapping[int, Document]) -> None:
+    """Stores and indexes the documents' sentences."""
+    found = [
+        {"document_id": number, "position": position, "text": text}
+        for number, document in by_id.items()
+        for position, text in enumerate(document.sentences)
+        if text
+    ]
+    if found:
+        last = connection.scalar(select(func.max(document_sentences.c.id))) or 0
+        connection.execute(insert(document_sentences), found)
+        connection.execute(insert(sentence_index), _as_indexed(connection, document_sentences.c.id > last))
+
+
+def remove_sentences(connection: Connection, document_id: int) -> None:
+    """Before the document's title changes: the index keeps no text, so it must be told what it held."""
+    own = document_sentences.c.document_id == document_id
+    for indexed in _as_indexed(connection, own):
+        connection.execute(insert(sentence_index).values(sentence_index="delete", **indexed))
+    connection.execute(delete(document_sentences).where(own))
+
+
+def _as_indexed(connection: Connection, which: ColumnElement[bool]) -> list[dict[str, int | str]]:
+    rows = connection.execute(_SENTENCES.add_columns(document_sentences.c.id).where(which))
+    return [{"rowid": rowid, "title": name_key(title), "text": name_key(text)} for _, _, title, text, rowid in rows]
 
 
 def sentences_titled(connection: Connection, title: str, limit: int) -> list[DocumentSentence]:

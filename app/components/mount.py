@@ -1,6 +1,6 @@
 """Serves this folder, and mounts its modules in a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import distribution
@@ -20,18 +20,18 @@ _PYVIS = distribution("pyvis")  # importing it would import IPython
 _loader = component("hoplens", js=(FOLDER / "shared" / "loader.js").read_text(encoding="utf-8"))
 
 
-def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = (), **on_change: Callable[[], None]) -> Any:
+def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = ()) -> None:
     """Shows the ES module at the path `module`, relative to this folder, in a shadow root with the sheets `styles`.
 
     Its default export is called as Streamlit calls a component, at first and whenever `data` changes, once the sheets
-    have loaded. `data` may hold records. Each state or trigger that it sets needs an `on_<name>_change` callback.
+    have loaded. `data` may hold records.
     """
     payload = {
         "module": component_url(module),
         "styles": [component_url(style) for style in styles],
         "json": msgspec.json.encode(data).decode(),
     }
-    return _loader(key=key, data=payload, **on_change)  # pyright: ignore[reportArgumentType]
+    _loader(key=key, data=payload)
 
 
 def api_url(project: Project) -> str:

@@ -14,19 +14,24 @@ from ..project import Project
 from ..project_file import is_project
 
 PASSAGES_SOURCE = "demo passages (model-written)"
-EXAMPLE_QUESTIONS = (
-    "What is the currency used in the region that has time zone Central Western Time Zone?",
-    "What is the capital of the smallest country in Central Asia?",
-    "Which languages are spoken in the country where Machu Picchu is?",
-    "Where was the sculptor who designed the Statue of Liberty born?",
-)
+# Each question, and what it shows.
+EXAMPLES = {
+    "What is the currency used in the region that has time zone Central Western Time Zone?": "The paper's own question",
+    "Which countries border both Spain and Italy?": "Two conditions at once",
+    "What is the capital of the smallest country in Central Asia?": "A superlative",
+    "Which countries that border Germany do not use the Euro?": "A negation",
+    "Which languages are spoken in the country where Machu Picchu is?": "A sentence, then a fact",
+    "Where was the sculptor who designed the Statue of Liberty born?": "A chain across two documents",
+    "The Seine empties into the English Channel.": "A claim",
+}
+EXAMPLE_QUESTIONS = tuple(EXAMPLES)
 
 
 def demo_folder() -> Path:
     return Path(os.environ.get("HOPLENS_DEMO") or user_data_path("hoplens", appauthor=False) / "demo").resolve()
 
 
-def open_demo() -> Project:
+def open_demo(read_only: bool = False) -> Project:
     """Makes it on first use. Corrections and runs stay in it, as in any project."""
     folder = demo_folder()
     if not is_project(folder):
@@ -36,12 +41,12 @@ def open_demo() -> Project:
             if not is_project(folder):  # or another process was quicker
                 remedy = "Set HOPLENS_DEMO to a new or empty folder."
                 raise HoplensError(f"The demo cannot be made in {folder} ({error.strerror}). {remedy}") from error
-    return Project.open(folder)
+    return Project.open(folder, read_only)
 
 
-def example_questions(project: Project) -> tuple[str, ...]:
+def example_questions(project: Project) -> dict[str, str]:
     """Only the demo has any."""
-    return EXAMPLE_QUESTIONS if project.folder.resolve() == demo_folder() else ()
+    return EXAMPLES if project.folder.resolve() == demo_folder() else {}
 
 
 def passages() -> list[Document]:

@@ -5,7 +5,8 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from ...annotations import Document, HoplensError, Sentence, SentenceReference
+from ...annotations import Document, HoplensError, Sentence
+from ...annotations.question import with_citations_moved
 from ...annotations.segments import merge_sentences, split_sentence
 from ...annotations.tokens import tokenized
 from ...annotations.work import SideEffect, Work
@@ -158,22 +159,9 @@ def _rebound(project: Project, text: str, rebounding: Rebounding) -> list[SideEf
         if sources.document_titled(document.title) != document_id:
             continue
         for question_id, question in sources.questions_citing(document.title).items():
-            cited = _moved(question.evidence_sentences, document.title, moved_to)
-            proofs = tuple(_moved(proof, document.title, moved_to) for proof in question.evidence_sets)
-            after = replace(question, evidence_sentences=cited, evidence_sets=proofs)
+            after = with_citations_moved(question, document.title, document.title, moved_to)
             effects.append(side_effect("question", question_id, question, after))
     return effects
-
-
-def _moved(
-    references: tuple[SentenceReference, ...], title: str, moved_to: dict[int, range]
-) -> tuple[SentenceReference, ...]:
-    moved = (
-        replace(old, sentence=position)
-        for old in references
-        for position in (old.title == title and moved_to.get(old.sentence)) or [old.sentence]
-    )
-    return tuple(dict.fromkeys(moved))
 
 
 def _new_bounds(document: Document, rebounding: Rebounding) -> tuple[Bounds, dict[int, range]]:

@@ -5,6 +5,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from importlib import import_module
 
 import streamlit as st
 import uvicorn
@@ -62,3 +63,4 @@ def _load_model(project: Project) -> None:
     with suppress(HoplensError):  # the page that needs the model asks again, and shows the reason
         project.suggester.analyze([])
         project.load_model()
+    import_module("pyvis.network")  # slow, and the first run would wait for it

@@ -256,3 +256,20 @@ def test_train_passes_on_its_options(hoplens, monkeypatch):
     assert hoplens("train", "--data", ".", "-o", "w", *options).status == 0
     named = {"start": "shipped", "only": ["trees", "link"], "without": []}
     assert calls == [((Path(), Path("w"), "fast", "e", Path("c")), named)]
+
+
+def test_ask_explains_diagnoses_and_exports(in_project, shipped_model):
+    in_project("import", "facts.tsv")
+    asking = ("ask", "What is the capital of Norway?", "--explain", "--why-not", "Bergen")
+    shown = in_project(*asking, "--export", "run.html").out
+    assert "chosen  Norway, capital" in shown
+    assert "Why not Bergen? Not in the knowledge." in shown
+    assert "capital of Norway" in Path("run.html").read_text()
+    printed = json.loads(in_project(*asking, "--json").out)
+    assert (printed["why_not"]["stage"], printed["trace"]["stop_reason"]) == ("not in the knowledge", "low gain")
+    assert in_project(*asking, "--export", "run.txt").status == 1
+
+
+def test_files_go_into_the_demo_only_when_it_is_named(hoplens, in_project):
+    assert "facts added" in hoplens("import", "--demo", "facts.tsv").out
+    assert "Leave out -p" in in_project("import", "--demo", "facts.tsv").err

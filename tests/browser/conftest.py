@@ -17,12 +17,12 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 class Server:
     """`hoplens serve` on a project folder. `launcher` is a script to run in place of the command line's own."""
 
-    def __init__(self, folder: Path, launcher: Path | None = None):
+    def __init__(self, folder: Path, launcher: Path | None = None, options=()):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         program = [sys.executable, launcher] if launcher else [Path(sys.executable).with_name("hoplens")]
-        self._command = [*program, "-p", folder, "serve", "--port", str(self.port), "--no-browser"]
+        self._command = [*program, "-p", folder, "serve", "--port", str(self.port), "--no-browser", *options]
         self.start()
 
     def start(self):
@@ -46,8 +46,8 @@ def start_server():
     """`start_server(project.folder)` gives a `Server`, which lives until the module's tests end."""
     servers = []
 
-    def start(folder, launcher=None):
-        servers.append(Server(folder, launcher))
+    def start(folder, launcher=None, options=()):
+        servers.append(Server(folder, launcher, options))
         return servers[-1]
 
     yield start
@@ -70,7 +70,7 @@ def context(browser):
     faults = []
 
     def note_outside(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
             faults.append(f"outside request: {request.url}")
 
     def note_dialog(dialog):

@@ -1,15 +1,20 @@
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from hoplens.annotations import HoplensError, Sentence
 from hoplens.app.project import Project
-from hoplens.db.database import Database
+from hoplens.db.database import MIGRATIONS, Database
 from hoplens.db.labels import LabelStore
+from hoplens.db.questions import QuestionStore
 from hoplens.db.schema import metadata
 
 
@@ -63,3 +68,14 @@ def test_repeats_within_a_file_are_kept_and_the_same_file_again_adds_nothing(url
     given = [Sentence("Thanks", id="1"), Sentence("Hi"), Sentence("Thanks", id="2"), Sentence("Hi")]
     assert (labels.add(given, "file"), labels.add(given, "file")) == (4, 0)
     assert list(labels.sentences("me")) == given
+
+
+def test_questions_from_before_there_were_sets_open_as_one_set(url):
+    with create_engine(url).begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0003")
+        row = (b"digest", zlib.compress(b'{"text": "Who?", "answers": ["Ada"]}'), "Who?")
+        connection.exec_driver_sql("INSERT INTO questions (digest, question, text) VALUES (?, ?, ?)", row)
+    store = QuestionStore(Database.open(url))
+    assert (store.sets(), next(store.all()).answers) == ({"imported questions": 1}, ("Ada",))

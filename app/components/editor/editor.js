@@ -48,9 +48,9 @@ export class Editor {
   #settling;
 
   /** @param {Node[]} leading controls to put at the start of the top bar */
-  constructor(api, leading = []) {
+  constructor(api, leading = [], outbox = outboxFor(api)) {
     this.call = connect(api);
-    this.outbox = outboxFor(api);
+    this.outbox = outbox;
     this.source = new ItemSource(this.call, this.outbox);
     this.source.onSuggested = () => this.render();
     this.#panels = new Panels(this, leading);

@@ -11,7 +11,7 @@ import { confidenceAt, doubtfulStops } from "./selection.js";
 import { FEATURES, quoted, standing, tokenRange } from "./sentence.js";
 import { resolveConflict } from "./workflow.js";
 
-const SAVE_TEXTS = { saved: "✓ Saved", saving: "… Saving", offline: "⚠ Offline" };
+const SAVE_TEXTS = { trial: "Not stored", saved: "✓ Saved", saving: "… Saving", offline: "⚠ Offline" };
 const MOST_PALETTE_LABELS = 18;
 const MOST_EDITS_NAMED = 5;
 const SPAN_COMMANDS = ["grow-start", "shrink-start", "shrink-end", "grow-end"];

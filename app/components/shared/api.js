@@ -5,19 +5,34 @@ export class Problem extends Error {}
 
 /** @returns {(name: string, parameters?: object, signal?: AbortSignal) => Promise<any>} */
 export function connect(url) {
-  return async (name, parameters = {}, signal = undefined) => {
-    let response, text;
-    try {
-      response = await fetch(url + name, { method: "POST", body: JSON.stringify(parameters), signal });
-      text = await response.text();
-    } catch {
-      throw new Problem("The server cannot be reached.");
+  return async (name, parameters = {}, signal = undefined) => reaching((await post(url + name, parameters, signal)).json());
+}
+
+/** For use cases that give their results one by one. @returns {(name: string, parameters: object, signal: AbortSignal) => AsyncGenerator} */
+export function connectStream(url) {
+  return async function* (name, parameters, signal) {
+    const reader = (await post(url + name, parameters, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+    let unfinished = "";
+    for (let chunk; !(chunk = await reaching(reader.read())).done; ) {
+      const lines = (unfinished + chunk.value).split("\n");
+      unfinished = lines.pop();
+      for (const item of lines.map((line) => JSON.parse(line))) {
+        signal.throwIfAborted();
+        if (item.problem) throw new Problem(item.problem);
+        yield item;
+      }
     }
-    if (response.ok) return JSON.parse(text);
-    if (response.status === 400) throw new Problem(JSON.parse(text));
-    if (response.status >= 500) throw new Problem("Something went wrong. The server's terminal has the details.");
-    throw new Problem("The server now has another project open.");
   };
+}
+
+const reaching = (promise) => promise.catch(() => Promise.reject(new Problem("The server cannot be reached.")));
+
+async function post(url, parameters, signal) {
+  const response = await reaching(fetch(url, { method: "POST", body: JSON.stringify(parameters), signal }));
+  if (response.ok) return response;
+  if (response.status === 400) throw new Problem(await reaching(response.json()));
+  if (response.status >= 500) throw new Problem("Something went wrong. The server's terminal has the details.");
+  throw new Problem("The server now has another project open.");
 }
 
 /** Runs `task`, and hands a `Problem`'s message to `report`. */

@@ -1,11 +1,12 @@
 /** The answer, and the evidence chain in the order that QFE picked it. */
 
-import { el, show } from "../shared/dom.js";
+import { el } from "../shared/dom.js";
+import { action, evidenceAction } from "./actions.js";
 import { passages } from "./passages.js";
-import { percent, questionWords } from "./words.js";
+import { percent, sourceText, stated } from "./words.js";
 
 const MOST_ANSWERS = 12;
-const FIRST_INPUTS = 5;
+const FIRST_INPUTS = 3;
 const MOST_INPUTS = 500;
 const UNSURE = 0.2;
 const HOW = {
@@ -19,14 +20,15 @@ const HOW = {
 const VERDICTS = { yes: "Supported", no: "Refuted", none: "Not enough information" };
 const READERS = { hub: " by the pretrained reader", own: " by the model's own answer layer" };
 
-/** @param {{parentElement: ShadowRoot, data: {trace: object, previous: ?string[]}}} component */
-export default function draw({ parentElement, data: { trace, previous } }) {
-  parentElement.view ??= parentElement.appendChild(el("div.trace.result"));
-  show(parentElement.view, answerCard(trace, previous), trace.picks && chain(trace), trace.operator_inputs && inputs(trace));
+/** @param {import("./timeline.js").Run} run */
+export function result({ trace, is_whole: isWhole }, forking) {
+  if (!isWhole) return el("div.result", {}, el("p.card.note", {}, "Searching…"));
+  const evidence = trace.operator_inputs.length ? inputs(trace, forking) : trace.picks.length > 0 && chain(trace, forking);
+  return el("div.result", {}, answerCard(trace, forking), evidence);
 }
 
-function answerCard(trace, previous) {
-  const answers = trace.answers ?? [];
+function answerCard(trace, forking) {
+  const { answers } = trace;
   const texts = answers.map((answer) => answer.text);
   const shown = trace.is_claim && texts.length ? [VERDICTS[trace.answer_type]] : texts.slice(0, MOST_ANSWERS);
   const reader = ["span", "choice"].includes(trace.answer_type) ? (READERS[trace.reader] ?? "") : "";
@@ -39,40 +41,33 @@ function answerCard(trace, previous) {
     rest.length > 0 && el("details", {}, el("summary", {}, "The others"), answerList("ul.answers.small", rest)),
     texts.length > 0 &&
       el(
-        "p.quiet",
+        "p.note",
         {},
         answers[0].score < UNSURE && el("strong.unsure", {}, "Unsure. "),
-        `Score ${percent(answers[0].score)}: ${trace.operator_inputs ? "computed from the evidence" : HOW[trace.answer_type] + reader}.`,
+        `Score ${percent(answers[0].score)}: ${trace.operator_inputs.length ? "computed from the evidence" : HOW[trace.answer_type] + reader}.`,
       ),
-    previous && el("p.replayed", { role: "status" }, replayText(texts, previous)),
+    trace.question.context && el("p.note", {}, "The question came with its own paragraphs, and nothing else was read."),
+    forking && !trace.links.length && !answers.length && el("p", {}, action("Add a start…", "Link an entity", () => forking.relink(null))),
   );
 }
 
 const answerList = (selector, texts) => el(selector, {}, texts.map((text) => el("li", { dir: "auto" }, text)));
 
-function replayText(texts, previous) {
-  const same = texts.length === previous.length && texts.every((text) => previous.includes(text));
-  if (same) return "Replayed. The answer is the same.";
-  return `Replayed. Before: ${previous.slice(0, MOST_ANSWERS).join(", ") || "no answer"}.`;
-}
-
-function chain(trace) {
-  const words = questionWords(trace);
+function chain(trace, forking) {
   const picks = trace.picks.filter((pick) => pick.evidence !== null);
-  const ending = trace.picks.at(-1).probabilities.at(-1);
+  const row = ({ evidence: place, probabilities }) => evidenceRow(trace.pool[place], ` · ${percent(probabilities[place])}`, forking);
   return el(
     "section.card",
     { "aria-label": "Evidence" },
-    el("h4", {}, trace.answers && trace.answer_type !== "none" ? "Evidence, in the order picked" : "The closest evidence"),
-    el("ol.chain", {}, picks.map((pick) => pickRow(pick, trace.pool[pick.evidence], words))),
-    el("p.quiet", {}, `End of evidence: ${percent(ending)}. Facts and sentences to choose from: ${trace.pool.length}.`),
-    trace.passages && passages(trace.passages),
+    el("h4", {}, trace.answers.length && trace.answer_type !== "none" ? "Evidence, in the order picked" : "The closest evidence"),
+    el("ol.chain", {}, picks.map(row)),
+    trace.passages.length > 0 && passages(trace.passages),
   );
 }
 
-function inputs({ operator_inputs: all }) {
+function inputs({ operator_inputs: all }, forking) {
   const list = (start, end) =>
-    el("ol.chain", { start: start + 1 }, all.slice(start, end).map((evidence) => el("li", {}, stated(evidence))));
+    el("ol.chain", { start: start + 1 }, all.slice(start, end).map((evidence) => evidenceRow(evidence, "", forking)));
   const rest = all.length - FIRST_INPUTS;
   const cut = all.length > MOST_INPUTS ? `, of which the first ${MOST_INPUTS - FIRST_INPUTS} are listed` : "";
   return el(
@@ -84,22 +79,7 @@ function inputs({ operator_inputs: all }) {
   );
 }
 
-const stated = ({ fact, sentence }) =>
-  fact
-    ? el("span.fact", {}, el("bdi", {}, fact.head), el("bdi.relation", {}, fact.relation), el("bdi", {}, fact.tail))
-    : el("bdi", {}, sentence.text);
-
-function pickRow(pick, { fact, sentence }, words) {
-  const attended = words[pick.attention.indexOf(Math.max(...pick.attention))];
-  const source = fact ? "Fact" : `${sentence.title}, sentence ${sentence.position + 1}`;
-  return el(
-    "li",
-    {},
-    stated({ fact, sentence }),
-    el(
-      "span.quiet.source",
-      { title: `The probability of this pick. The extractor attended most to “${attended}”.` },
-      `${source} · ${percent(pick.probabilities[pick.evidence])}`,
-    ),
-  );
+function evidenceRow(evidence, detail, forking) {
+  const source = el("span.note.source", {}, sourceText(evidence), detail);
+  return el("li", {}, stated(evidence), source, forking && evidenceAction("remove", evidence, forking));
 }

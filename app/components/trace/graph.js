@@ -2,7 +2,19 @@
 
 import { el } from "../shared/dom.js";
 
-const COLOURS = { start: "#2f6fde", entity: "#7b8494", group: "#8a5cd6", operator: "#e8710a", answer: "#1a9a5b" };
+const KINDS = {
+  question: ["#2f6fde", "Question"],
+  start: ["#2f6fde"],
+  entity: ["#7b8494", "Entity"],
+  group: ["#8a5cd6", "Group"],
+  fact: ["#0d9ba8", "Fact"],
+  sentence: ["#b58105", "Sentence"],
+  operator: ["#e8710a", "Operator"],
+  frontier: ["#7b8494", "Passed over"],
+  answer: ["#1a9a5b", "Answer path"],
+};
+const JOINING = ["fact", "sentence", "frontier"];
+const OPENED = { most: 42, rows: 6, width: 165, height: 50 };
 let library;
 
 function loadLibrary(src) {
@@ -10,49 +22,62 @@ function loadLibrary(src) {
   return library.then(() => window.vis);
 }
 
+export function legend() {
+  const named = Object.entries(KINDS).filter(([, [, name]]) => name);
+  return named.map(([kind, [colour, name]]) => el(`span.legend.${kind}`, { style: `--colour: ${colour}` }, name));
+}
+
 export class Graph {
-  /**
-   * @param {HTMLElement} container
-   * @param {{nodes: object[], edges: object[]}} data
-   * @param {string} visUrl
-   * @param {(node: ?string) => void} onSelect gets the id of the trace's node that was clicked
-   */
-  static async create(container, data, visUrl, onSelect) {
-    return new Graph(await loadLibrary(visUrl), container, data, onSelect);
+  element = el("div.graph", { role: "img" });
+  #data = { nodes: [], edges: [] };
+  #opened = { nodes: [], edges: [] };
+  #sets = null;
+  #drawn = { nodes: new Map(), edges: new Map() };
+  #moment = [0, false];
+  #isMoved = false;
+
+  /** @param {(node: ?object) => void} onSelect gets the node that was clicked, or that a clicked edge belongs to */
+  constructor(visUrl, onSelect) {
+    loadLibrary(visUrl).then((vis) => this.#start(vis, onSelect));
+    this.element.addEventListener("transitionend", () => this.showStep(...this.#moment)); // the theme has changed
   }
 
-  constructor(vis, container, data, onSelect) {
-    this.container = container;
-    this.data = data;
-    this.nodes = new vis.DataSet(data.nodes);
-    this.edges = new vis.DataSet(data.edges);
-    const options = {
-      physics: false,
-      layout: { improvedLayout: false },
-      interaction: { dragNodes: false, zoomView: false },
-      nodes: { margin: 9, widthConstraint: { maximum: 125 }, chosen: false },
-      edges: { arrows: { to: { scaleFactor: 0.6 } }, arrowStrikethrough: false, chosen: false },
-    };
-    this.network = new vis.Network(container, { nodes: this.nodes, edges: this.edges }, options);
-    this.network.on("click", ({ nodes, edges }) =>
-      onSelect((nodes.length ? this.nodes.get(nodes[0]) : edges.length ? this.edges.get(edges[0]) : null)?.node),
-    );
-    this.network.on("resize", () => this.fit());
-    this.fit();
+  /** While a run grows, the view keeps it framed, unless the user has moved it. */
+  setData(data, isSameRun) {
+    if (data === this.#data) return;
+    [this.#data, this.#opened] = [data, { nodes: [], edges: [] }];
+    this.#isMoved &&= isSameRun;
+    if (!this.#isMoved) this.fit();
   }
 
   /** Frames the whole run, whichever step shows, so that stepping moves nothing. */
   fit() {
-    const [xs, ys] = ["x", "y"].map((axis) => this.data.nodes.map((node) => node[axis]));
+    const [xs, ys] = ["x", "y"].map((axis) => this.#all("nodes").map((node) => node[axis]));
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const { clientWidth, clientHeight } = this.container;
-    const scale = Math.min(1.1, clientWidth / (right - left + 170), clientHeight / (bottom - top + 90));
-    if (scale > 0) this.network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale });
+    const { clientWidth, clientHeight } = this.element;
+    const scale = Math.min(1.05, clientWidth / (right - left + 160), clientHeight / (bottom - top + 80));
+    if (scale > 0 && xs.length) this.network?.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale });
+    this.#isMoved = false;
   }
 
   /** @param {number} factor */
   zoom(factor) {
-    this.network.moveTo({ scale: this.network.getScale() * factor });
+    this.network?.moveTo({ scale: this.network.getScale() * factor });
+    this.#isMoved = true;
+  }
+
+  /** A group's first members stand to the right of everything else, until it is clicked again. */
+  toggleGroup(group, members) {
+    const left = Math.max(...this.#data.nodes.map(({ x }) => x)) + 1.2 * OPENED.width;
+    const rows = Math.min(OPENED.rows, members.length);
+    const nodes = (this.#opened.group === group.id ? [] : members.slice(0, OPENED.most)).map((entity, n) => {
+      const place = { x: left + Math.floor(n / rows) * OPENED.width, y: group.y + ((n % rows) - (rows - 1) / 2) * OPENED.height };
+      return { id: `member ${n}`, label: entity.slice(0, 36), shape: "box", kind: "entity", entity, node: group.node, step: group.step, ...place };
+    });
+    const edges = nodes.slice(0, rows).map(({ id, step }) => ({ id, from: group.id, to: id, shows: id, step, dashes: [2, 4] }));
+    this.#opened = { nodes, edges, group: nodes.length ? group.id : null };
+    this.showStep(...this.#moment);
+    this.fit();
   }
 
   /**
@@ -60,31 +85,73 @@ export class Graph {
    * @param {boolean} finished whether to mark the answer and its path
    */
   showStep(step, finished) {
-    const style = getComputedStyle(this.container);
-    const font = { color: style.color, face: style.fontFamily, size: 15 };
-    const labelFont = { ...font, size: 13, strokeWidth: 0, background: style.backgroundColor };
-    this.nodes.update(
-      this.data.nodes.map(({ id, label, kind, answer, step: since }) => {
-        const isAnswer = finished && answer;
-        const border = COLOURS[isAnswer ? "answer" : kind];
-        const borderWidth = isAnswer || since === step ? 3 : 1;
-        // Opaque, or the edges that start at a node's centre would show through it.
-        const color = { border, background: `color-mix(in srgb, ${border} 16%, ${style.backgroundColor})` };
-        return { id, label: isAnswer ? `✓ ${label}` : label, hidden: since > step, color, borderWidth, font };
-      }),
-    );
-    this.edges.update(
-      this.data.edges.map(({ id, answer, step: since }) => {
-        const marked = finished && answer;
-        const color = { color: COLOURS[marked ? "answer" : "entity"] };
-        return { id, hidden: since > step, color, width: marked || since === step ? 2.5 : 1, font: labelFont };
-      }),
-    );
-    const shown = this.data.nodes.filter((node) => node.step <= step).map((node) => node.label);
-    this.container.setAttribute("aria-label", `Subgraph: ${shown.join("; ")}`);
+    this.#moment = [step, finished];
+    const isShown = (item) => item.step <= step && step <= (item.until ?? step);
+    const nodes = this.#all("nodes").filter(isShown);
+    const named = nodes.filter(({ kind }) => kind !== "question" && !JOINING.includes(kind));
+    this.element.setAttribute("aria-label", `Subgraph: ${named.map(({ label }) => label).join("; ")}`);
+    if (!this.#sets) return;
+    const { color: ink, backgroundColor: paper, fontFamily: face } = getComputedStyle(this.element);
+    this.#draw("edges", this.#all("edges").filter(isShown).map((edge) => styledEdge(edge, finished)));
+    this.#draw("nodes", nodes.map((node) => styledNode(node, step, finished, { ink, paper, face })));
   }
 
-  destroy() {
-    this.network.destroy();
+  #all(kind) {
+    return [...this.#data[kind], ...this.#opened[kind]];
   }
+
+  /** Only what has changed, since vis-network takes long over each item that it is given. */
+  #draw(kind, items) {
+    const [before, now] = [this.#drawn[kind], new Map(items.map((item) => [item.id, JSON.stringify(item)]))];
+    const gone = [...before.keys()].filter((id) => !now.has(id));
+    const changed = items.filter(({ id }) => before.get(id) !== now.get(id));
+    if (gone.length) this.#sets[kind].remove(gone);
+    if (changed.length) this.#sets[kind].update(changed);
+    this.#drawn[kind] = now;
+  }
+
+  #start(vis, onSelect) {
+    this.#sets = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
+    const options = {
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { dragNodes: false, zoomView: false },
+      nodes: { chosen: false },
+      edges: { arrows: { to: { enabled: true, scaleFactor: 0.55 } }, arrowStrikethrough: false, smooth: false, chosen: false },
+    };
+    this.network = this.element.network = new vis.Network(this.element, this.#sets, options);
+    this.network.on("click", ({ nodes, edges }) => {
+      const id = nodes[0] ?? this.#all("edges").find((edge) => edge.id === edges[0])?.shows;
+      onSelect(this.#all("nodes").find((node) => node.id === id));
+    });
+    this.network.on("dragEnd", () => (this.#isMoved = true));
+    this.network.on("resize", () => this.#isMoved || this.fit());
+    this.showStep(...this.#moment);
+    this.fit();
+  }
+}
+
+function styledNode({ id, label, kind, x, y, answer, on_path: isOnPath, step: since, picked }, step, finished, { ink, paper, face }) {
+  const [isAnswer, isSmall] = [finished && answer, JOINING.includes(kind) || kind === "operator"];
+  const [colour] = KINDS[isAnswer ? "answer" : kind];
+  // Opaque, or the edges that start at a node's centre would show through it.
+  const background = kind === "frontier" ? paper : `color-mix(in srgb, ${colour} ${kind === "question" ? 35 : 15}%, ${paper})`;
+  return {
+    id,
+    x,
+    y,
+    label: isAnswer ? `✓ ${label}` : label,
+    shape: "box",
+    margin: isSmall ? 6 : 9,
+    widthConstraint: { maximum: kind === "operator" ? 185 : 120 },
+    color: { border: finished && isOnPath ? KINDS.answer[0] : colour, background },
+    borderWidth: isAnswer || picked === step || (since === step && kind !== "frontier") ? 3 : 1,
+    shapeProperties: { borderRadius: { fact: 11, frontier: 11, sentence: 0 }[kind] ?? 5, borderDashes: kind === "frontier" && [4, 3] },
+    font: { color: kind === "frontier" ? colour : ink, face, size: isSmall ? 13 : 15 },
+  };
+}
+
+function styledEdge({ id, from, to, on_path: isOnPath, until, dashes = until !== undefined }, finished) {
+  const isMarked = finished && isOnPath;
+  return { id, from, to, dashes, color: { color: KINDS[isMarked ? "answer" : "entity"][0] }, width: isMarked ? 2.5 : 1 };
 }

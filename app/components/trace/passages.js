@@ -16,7 +16,7 @@ export function passages(all) {
 
 function row({ title, hop, way, source, sentences, probability = 0 }) {
   const origin = source ? `${source.title}, sentence ${source.position + 1}` : "the question";
-  const found = { given: "Given with the question", path: "On a path", name: `Named in ${origin}`, words: `Shares words with ${origin}` };
+  const found = { given: "Given with the question", path: "On a path", pinned: "Pinned", name: `Named in ${origin}`, words: `Shares words with ${origin}` };
   return el(
     "tr",
     {},

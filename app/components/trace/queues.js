@@ -1,22 +1,16 @@
 /** The three queues as they stand after a step. */
 
-import { el } from "../shared/dom.js";
+import { el, show } from "../shared/dom.js";
 import { LANES } from "./words.js";
 
+const MOST_RETRIEVED = 40; // of one lane or queue. The question's own entries are always shown
+
 /**
- * @param {object} trace
- * @param {number} step
+ * @param {object[]} entries as `entriesAt` gives them
  * @returns {HTMLElement[]} a section for each queue
  */
-export function queues(trace, step) {
-  const entries = trace.entries.map((entry) => ({ ...entry, visits: 0, fresh: false }));
-  trace.steps.slice(0, step + 1).forEach(({ visited }, number) => {
-    for (const id of visited) {
-      entries[id].visits += 1;
-      entries[id].fresh = number === step;
-    }
-  });
-  const queued = (queue) => entries.filter((entry) => entry.queue === queue && (entry.step ?? 0) <= step);
+export function queues(entries, step) {
+  const queued = (queue) => entries.filter((entry) => entry.queue === queue && entry.step <= step);
   const item = (entry) => chip(entry, el("bdi", {}, entry.label));
   const link = (entry) => {
     const [from, to] = entry.ends.map((id) => el("bdi", {}, entries[id].label));
@@ -24,20 +18,28 @@ export function queues(trace, step) {
   };
   const lanes = Object.entries(LANES).flatMap(([lane, title]) => {
     const items = queued("object").filter((entry) => entry.lane === lane);
-    return items.length ? [el("span.quiet", {}, title), el("div.chips", { "aria-label": title }, items.map(item))] : [];
+    return items.length ? [el("span.note", {}, title), chips(items, item, title)] : [];
   });
   return [
     section("Object queue", queued("object"), el("div.lanes", {}, lanes)),
-    section("Relation queue", queued("relation"), el("div.chips", {}, queued("relation").map(link))),
-    section("Syntax queue", queued("syntax"), el("div.chips", {}, queued("syntax").map(link))),
+    section("Relation queue", queued("relation"), chips(queued("relation"), link)),
+    section("Syntax queue", queued("syntax"), chips(queued("syntax"), link)),
   ];
+}
+
+/** The newest, and the others on request. */
+function chips(entries, draw, label) {
+  const older = new Set(entries.filter((entry) => !entry.own).slice(0, -MOST_RETRIEVED));
+  const more = older.size > 0 && el("button.small", { onclick: () => show(list, entries.map(draw)) }, `${older.size} earlier`);
+  const list = el("div.chips", { "aria-label": label }, entries.filter((entry) => !older.has(entry)).map(draw), more);
+  return list;
 }
 
 function section(title, entries, content) {
   const own = entries.filter((entry) => entry.own);
   const visited = own.filter((entry) => entry.visits).length;
   const covered = own.length ? `${visited} of the question's ${own.length} visited` : "none in the question";
-  return el("section", { "aria-label": title }, el("h4", {}, title, el("span.quiet", {}, covered)), content);
+  return el("section", { "aria-label": title }, el("h4", {}, title, el("span.note", {}, covered)), content);
 }
 
 function chip({ own, visits, fresh }, ...content) {

@@ -1,0 +1,90 @@
+"""The Evaluate page: run a question set, see where it fails, compare two runs of it."""
+
+from datetime import datetime
+
+import streamlit as st
+from msgspec.structs import asdict, replace
+
+from ...annotations import Settings
+from ...annotations.evaluation import Plan
+from ..components.results import results
+from ..evaluation_jobs import MODELS_FOLDER
+from ..project import Project
+from .text import literal
+
+SOURCES = {"both": "Facts and text", "kb": "Facts only", "text": "Text only"}
+DEFAULTS = Settings()
+
+
+def evaluate_page(project: Project) -> None:
+    if not project.database.is_read_only:
+        start_form(project)
+    if project.evaluations.running():
+        progress(project)
+    plans = project.evaluations.store.plans()
+    if not plans:
+        st.caption("Results appear here: scores by question type, and each failure under the stage that lost it.")
+        return
+    first, second, remove = st.columns([5, 5, 1], vertical_alignment="bottom")
+    names = {number: described(number, plan) for number, plan in plans.items()}
+    shown = first.selectbox("Results of", list(plans), format_func=names.__getitem__, key=f"shown {max(plans)}")
+    alike = [n for n, plan in plans.items() if n != shown and plan.question_set == plans[shown].question_set]
+    other = second.selectbox("Compared with", alike, None, names.__getitem__, placeholder="Another run of this set")
+    if not project.database.is_read_only:
+        with remove.popover("Delete", width="stretch"):
+            st.button(f"Delete run {shown} for good", on_click=project.evaluations.remove, args=[shown])
+    outcomes = {number: project.evaluations.store.outcomes(number) for number in (shown, other) if number}
+    for number, own in outcomes.items():
+        if len(own) < plans[number].questions and number not in project.evaluations.running():
+            why = project.evaluations.problems.get(number, "")
+            st.warning(
+                literal(f"Run {number} ended after {len(own):,} of {plans[number].questions:,} questions. {why}")
+            )
+    results({number: own for number, own in outcomes.items() if own})
+
+
+def start_form(project: Project) -> None:
+    sets = project.questions.sets()
+    if not sets:
+        st.info("There are no questions yet. Keep one from the Ask page, or add a set: `hoplens -p DIR import FILE`.")
+        return
+    with st.form("evaluate", border=False):
+        columns = st.columns([3, 2, 2, 1.4, 1.4, 1], vertical_alignment="bottom")
+        name = columns[0].selectbox("Question set", list(sets), format_func=lambda name: f"{name} ({sets[name]:,})")
+        sources = columns[1].selectbox("Answer from", list(SOURCES), format_func=SOURCES.__getitem__)
+        weights = columns[2].selectbox(
+            "Model",
+            ["", *project.evaluations.other_weights()],
+            format_func=lambda name: name or "The project's",
+            help=f"Weights files in the project's `{MODELS_FOLDER}` folder are offered too.",
+        )
+        limit = columns[3].number_input("At most", 1, value=None, placeholder="All")
+        with columns[4].popover("Settings", width="stretch"):
+            changes = {
+                "top_n": st.number_input("Hops taken at each step", 1, value=DEFAULTS.top_n, help="N"),
+                "min_gain": st.number_input("Least gain to go on", 0.0, value=DEFAULTS.min_gain, step=0.25, help="ξ"),
+                "max_objects": st.number_input("Most objects in the queue", 0, value=DEFAULTS.max_objects, help="ζ"),
+                "max_hops": st.number_input("Longest path", 1, value=DEFAULTS.max_hops),
+                "reader": "own" if st.checkbox("Read with the model's own answer layer") else "hub",
+                "half_the_facts": st.checkbox("Hide half the facts"),
+            }
+        if columns[5].form_submit_button("Run", type="primary", width="stretch"):
+            project.evaluations.start(name, replace(DEFAULTS, sources=sources, **changes), weights, limit)
+
+
+@st.fragment(run_every=0.5)
+def progress(project: Project) -> None:
+    running, plans = project.evaluations.running(), project.evaluations.store.plans()
+    if not running:
+        st.rerun()
+    for number in running:
+        bar, stop = st.columns([10, 1], vertical_alignment="bottom")
+        done, total = project.evaluations.store.done(number), plans[number].questions
+        bar.progress(done / total, f"Run {number}: {done:,} of {total:,} questions. It goes on if you leave this page.")
+        stop.button("Stop", f"stop {number}", on_click=project.evaluations.stop, args=[number], width="stretch")
+
+
+def described(number: int, plan: Plan) -> str:
+    changes = [f"{name} {value}" for name, value in asdict(plan.settings).items() if value != getattr(DEFAULTS, name)]
+    parts = [f"Run {number}", plan.question_set, plan.weights, *changes]
+    return " · ".join([*filter(None, parts), f"{datetime.fromtimestamp(plan.made_at):%d %b %H:%M}"])
