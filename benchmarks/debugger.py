@@ -66,15 +66,14 @@ def asking(page: Page) -> Iterator[Figure]:
         field.fill(WARM_UP)
         field.press("Enter")
         page.get_by_text("by the pretrained reader").wait_for()
-        for question in EXAMPLE_QUESTIONS:
+        for question in EXAMPLE_QUESTIONS[:-1]:  # the last is the failure, which takes no step
             page.get_by_role("button", name="Examples").click()
             field.fill(question)
             drawn = f"text(':not([hidden]) > .trace .run:not([hidden]) .question-line').startsWith({question!r})"
             firsts.append(milliseconds(page, "keydown", partial(field.press, "Enter"), drawn))
             page.get_by_role("region", name="Answer", exact=True).wait_for()
-            fork = page.get_by_role("button", name="Remove").or_(page.get_by_role("button", name="Add a start")).first
-            if fork.text_content() == "Remove":
-                forks.append(milliseconds(page, "click", fork.click, "count('.result') === 2"))
+            fork = page.get_by_role("button", name="Remove").first
+            forks.append(milliseconds(page, "click", fork.click, "count('.result') === 2"))
     yield Figure(f"A new question to its first step, slowest of {len(firsts)}, ms", max(firsts), 500, at_most=True)
     yield Figure("The same, median", median(firsts))
     yield Figure(f"A fork without the first evidence, slowest of {len(forks)}, ms", max(forks), 1000, at_most=True)

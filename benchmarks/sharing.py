@@ -1,4 +1,4 @@
-"""Whether learning to find evidence helps the answer layer. Small models are trained from the pretrained one, and compared."""
+"""Whether learning to find evidence helps the answer layer. Two small models are trained, and compared."""
 
 import argparse
 import math
@@ -21,7 +21,7 @@ from hoplens.model.training import train
 from hoplens.model.training.data.reading_questions import context_pool, from_text
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-READING_BATCHES = 120
+READING_BATCHES = 100
 RECIPE = """pool_words = 60
 [[stages]]
 encoder_rate = 1.8e-4

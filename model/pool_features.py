@@ -9,10 +9,10 @@ import numpy as np
 from ..annotations import Evidence, name_key
 from ..annotations.knowledge import bare_title
 from ..annotations.sentence import Record
-from .term_frequency import term_scores
+from .term_frequency import stems, term_scores
 
-SENTENCE_FEATURES = 13
-PAIR_FEATURES = 5
+SENTENCE_FEATURES = 16
+PAIR_FEATURES = 7
 NAMED_IN_PART = 0.6  # the strength of a link by most of a title's words, against 1 for the title itself
 _NAME = re.compile(r"(?<=[ (\"])[A-Z]\w+")
 
@@ -31,7 +31,10 @@ class PoolItem(Record, frozen=True):
 
 
 def pool_features(question: str, pool: Sequence[PoolItem]) -> tuple[np.ndarray, np.ndarray]:
-    """A row for each item; and (kinds, items, items): same paragraph, next, names, is named by, shares a name."""
+    """A row for each item; and (kinds, items, items).
+
+    The kinds: same paragraph, next, names, is named by, shares a name, repeats, is repeated by.
+    """
     asked = name_key(question)
     titles = {item.title: name_key(bare_title(item.title)) for item in pool}
     texts = [name_key(item.evidence.text) for item in pool]
@@ -43,7 +46,9 @@ def pool_features(question: str, pool: Sequence[PoolItem]) -> tuple[np.ndarray, 
     named = _how_named(titles.values(), [asked, *texts])[:, [column[item.title] for item in pool]]
     mentions = named[1:] * ~together
     pairs = [together & ~np.eye(len(pool), dtype=bool), follows, mentions, mentions.T]
-    pairs.append(_shared_names(question, pool) * ~together)
+    covers = _covered_words(question, pool)
+    repeats = (covers > 0) @ covers.T / np.maximum(covers.sum(1), 1) * ~np.eye(len(pool), dtype=bool)
+    pairs += [_shared_names(question, pool) * ~together, repeats, repeats.T]
 
     titled = [f"{titles[item.title]} {text}" for item, text in zip(pool, texts, strict=True)]
     terms, asked_pairs = term_scores(asked, titled), set(pairwise(asked.split()))
@@ -63,13 +68,16 @@ def pool_features(question: str, pool: Sequence[PoolItem]) -> tuple[np.ndarray, 
         carried,
         on_best_path,
         carried * on_best_path,
+        np.tanh((covers * (pairs[0] @ covers == 0)).sum(1) / 2),  # what the rest of its paragraph lacks
+        [bool(item.title) and not item.evidence.text.rstrip('" ').endswith(".") for item in pool],  # cut mid-sentence
+        [min(1, len(text.split()) / 60) for text in texts],
     ]
     return np.array(features, np.float32).T, np.array(pairs, np.float32)
 
 
 def plausibility(question: str, pool: Sequence[PoolItem]) -> np.ndarray:
     """Log-odds of being evidence, by words and links alone. The weights were fitted on HotpotQA's training part."""
-    features, (together, _, _, is_named, shares) = pool_features(question, pool)
+    features, (together, _, _, is_named, shares, *_) = pool_features(question, pool)
     opens, _, _, title_asked, own_terms, _, relative_terms, paragraph_terms, *_ = features.T
     leads_on = (relative_terms**2 + title_asked) / 2
     return (
@@ -95,6 +103,16 @@ def _how_named(names: Collection[str], texts: Sequence[str]) -> np.ndarray:
             if not own.isdisjoint(words) and (share := len(own & words) / len(own)) >= 0.5:
                 row[place] = 1 if f" {name} " in f" {text} " else NAMED_IN_PART * share
     return named
+
+
+def _covered_words(question: str, pool: Sequence[PoolItem]) -> np.ndarray:
+    """(items, the question's stems): those that the text adds to its title, each less the more items hold it."""
+    asked = sorted(stems(question))
+    holds, titled = (
+        np.array([[stem in own for stem in asked] for own in map(stems, texts)], bool)
+        for texts in ([item.evidence.text for item in pool], [item.title for item in pool])
+    )
+    return (holds & ~titled) / np.sqrt(np.maximum(holds.sum(0), 1))
 
 
 def _shared_names(question: str, pool: Sequence[PoolItem]) -> np.ndarray:

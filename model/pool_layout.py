@@ -14,7 +14,7 @@ from .pool_features import PoolItem, pool_features
 
 ANSWER_TYPES: tuple[AnswerType, ...] = get_args(AnswerType)
 MAX_TITLE_WORDS, MAX_TITLE_PIECES = 16, 60
-SHORTLIST_PIECES, SHORTLIST_ITEMS = 280, 14
+SHORTLIST_PIECES, SHORTLIST_ITEMS = 320, 14
 ALWAYS_LISTED = 3  # the best items, however long
 # Words only mark where a span may begin and end, which a pattern does twenty times as fast as spaCy.
 _WORD = re.compile(r"(\s*)((?:[^\W\u2e80-\u9fff]+[\u0300-\u036f]*)+|'s\b|\S)")

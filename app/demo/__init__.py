@@ -23,6 +23,7 @@ EXAMPLES = {
     "Which languages are spoken in the country where Machu Picchu is?": "A sentence, then a fact",
     "Where was the sculptor who designed the Statue of Liberty born?": "A chain across two documents",
     "The Seine empties into the English Channel.": "A claim",
+    "What currency is used in Siam?": "A failure: link Siam to Thailand to repair it",
 }
 EXAMPLE_QUESTIONS = tuple(EXAMPLES)
 

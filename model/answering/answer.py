@@ -115,8 +115,11 @@ def _with_entities(trace: Trace, best: Proposal, paths: Mapping[str, Path]) -> T
 def _speaks_of_the_question(trace: Trace) -> bool:
     titles = [evidence.sentence.title for evidence in trace.evidence if evidence.sentence]
     stated = stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
-    items = _own_items(trace).values()
-    return sum(bool(stems(item) & stated) for item in items) > SPOKEN_OF * len(items)
+    is_stated = {entry: bool(stems(label) & stated) for entry, label in _own_items(trace).items()}
+    names = [known for entry, known in is_stated.items() if trace.entries[entry].lane == "entity"]
+    # It may call a linked entity by another of its names.
+    is_named = not names or any(names) or any(stems(link.entity) & stated for link in trace.links)
+    return is_named and sum(is_stated.values()) > SPOKEN_OF * len(is_stated)
 
 
 def _accounts_for_the_question(trace: Trace, proposal: Proposal) -> bool:

@@ -16,8 +16,8 @@ from .screening import sentence_inputs
 BEAM = 8
 NEGLIGIBLE = 0.02  # of the likeliest whole chain's probability
 MAX_CHAIN = 8
-SCREENING_WEIGHT = 0.3  # of the screener's log-odds, beside the second reading's
-EAGERNESS = 0.4  # added to every sentence's log-odds, since the extractor tends to stop early
+SCREENING_WEIGHT = 0.45  # of the screener's log-odds, beside the second reading's
+EAGERNESS = 0.3  # added to every sentence's log-odds, since the extractor tends to stop early
 
 
 class Chain(NamedTuple):

@@ -159,6 +159,12 @@ def is_common_noun(sentence: Sentence, link: Link) -> bool:
     return bool(link.mention) and all(token.pos == "NOUN" for token in sentence.tokens[slice(*link.mention)])
 
 
+def has_an_unknown_name(sentence: Sentence, links: Sequence[Link]) -> bool:
+    names = [span.range for span in sentence.entities if span.label not in ("TIME", "NUM")]
+    unknown = (name for name in names if not any(link.mention and _overlap(name, link.mention) for link in links))
+    return any(_looks_like_a_name(sentence, name) for name in unknown)
+
+
 def class_links(sentence: Sentence, knowledge: Knowledge) -> list[Link]:
     """The first noun that names an entity, as it stands or in the singular: "towns" may mean the class *town*."""
     for index, (word, token) in enumerate(zip(map(name_key, sentence.words), sentence.tokens, strict=True)):

@@ -27,6 +27,7 @@ from .linking import (
     Names,
     class_links,
     fitted_to_names,
+    has_an_unknown_name,
     is_common_noun,
     known_names,
     links_of,
@@ -98,8 +99,10 @@ class Run:
         links = tuple(replace(link, entity=self._named.introduce(link.entity, "")) for link in links)
         # A context is read, not computed on.
         conditions = [] if self.context else conditions_of(analysis, links, plain_names(analysis, names, links))
-        if any(not c.is_doubtful for c in conditions) and all(
-            is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions)
+        if (
+            any(not c.is_doubtful for c in conditions)
+            and all(is_common_noun(analysis, link) for link, _ in starts_of(analysis, links, conditions))
+            and not has_an_unknown_name(analysis, links)  # it would narrow the class, and could not
         ):
             classes = [link for link in class_links(analysis, self.knowledge) if link not in links]
             links += relinked(analysis, classes, [one for one in inputs.overrides if one.action == "unlink"])

@@ -18,8 +18,9 @@ from hoplens.annotations.inputs import with_overrides
 from hoplens.model import MemoryKnowledge, run
 from hoplens.model.diagnosis import why_not
 
-ROWS = """Marn,capital,Avel;Lisland,capital,Lisle;Avel,mayor,Edda Marsh;Lisle,mayor,Oswin Hale;Avel,architect,Imre Quill;
-Marn,currency,crown;Marn,borders,Lisland;Avel,country,Marn;Tarn,country,Marn;Avel,population,9000;Tarn,population,400"""
+ROWS = """Marn,capital,Avel;Lisland,capital,Lisle;Avel,mayor,Edda Marsh;Lisle,mayor,Oswin Hale;
+Avel,architect,Imre Quill;Marn,currency,crown;Marn,borders,Lisland;
+Avel,country,Marn;Tarn,country,Marn;Avel,population,9000;Tarn,population,400"""
 FACTS = [Fact(*row.strip().split(",")) for row in ROWS.split(";")]
 MAYOR = "Who is the mayor of the capital of Marn?"
 CAPITAL = Evidence(FACTS[0])

@@ -29,7 +29,7 @@ def test_sentences_are_linked_by_the_titles_and_names_they_hold():
         ("Tarn", ["Its mill is by Mara Quill.", "It lies near Lisle."]),
         ("Mara_Quill_-LRB-engineer-RRB-", ["She left Lisle."]),
     )
-    together, follows, names, is_named, shares = pool.pairs
+    together, follows, names, is_named, shares, *_ = pool.pairs
     assert (together[0, 1], together[0, 2], follows[0, 1], follows[1, 0]) == (1, 0, 1, 0)
     assert (names[0, 2], names[1, 2], is_named[2, 0]) == (1, 0, 1)
     assert shares[1, 2] > shares[0, 2] == 0

@@ -131,3 +131,16 @@ def test_why_is_not_answered_with_an_entity(shipped_model):
 def test_a_neighbours_neighbour_is_no_neighbour(shipped_model):
     knowledge = MemoryKnowledge([Fact("Marn", "borders", "Lisland"), Fact("Lisland", "borders", "Ostra")])
     assert "yes" not in [found.text for found in ask(shipped_model, "Does Marn border Ostra?", knowledge).answers]
+
+
+@pytest.mark.parametrize(
+    "question", ["What is the capital of Zorvia?", "Which Zorvian town has the largest population?"]
+)
+def test_an_unknown_name_is_not_ignored(shipped_model, question):
+    facts = [
+        Fact(town, *rest)
+        for town, people in (("Avel", "9"), ("Lisle", "4"))
+        for rest in (("instance of", "town"), ("population", people))
+    ]
+    documents = [Document("Tarn", "Tarn is an ancient city. It was the capital of the Marnish kings.")]
+    assert not ask(shipped_model, question, MemoryKnowledge(facts, documents)).answers

@@ -32,8 +32,9 @@ export class Graph {
   #data = { nodes: [], edges: [] };
   #opened = { nodes: [], edges: [] };
   #sets = null;
-  #drawn = { nodes: new Map(), edges: new Map() };
+  #look = [];
   #moment = [0, false];
+  #isMarked = false;
   #isMoved = false;
 
   /** @param {(node: ?object) => void} onSelect gets the node that was clicked, or that a clicked edge belongs to */
@@ -92,22 +93,30 @@ export class Graph {
     this.element.setAttribute("aria-label", `Subgraph: ${named.map(({ label }) => label).join("; ")}`);
     if (!this.#sets) return;
     const { color: ink, backgroundColor: paper, fontFamily: face } = getComputedStyle(this.element);
-    this.#draw("edges", this.#all("edges").filter(isShown).map((edge) => styledEdge(edge, finished)));
-    this.#draw("nodes", nodes.map((node) => styledNode(node, step, finished, { ink, paper, face })));
+    const theme = { ink, paper, face };
+    const look = [this.#data, this.#opened, ink, paper];
+    if (look.some((part, n) => part !== this.#look[n])) {
+      for (const set of [this.#sets.edges, this.#sets.nodes]) set.clear();
+      this.#sets.nodes.add(this.#all("nodes").map((node) => styledNode(node, false, theme)));
+      this.#sets.edges.add(this.#all("edges").map((edge) => styledEdge(edge, false)));
+      [this.#look, this.#isMarked] = [look, false];
+    }
+    // Its data sets take too long over a step of hundreds of nodes, so this uses the insides of the one version that pyvis pins.
+    const { body } = this.network;
+    if (finished !== this.#isMarked) {
+      const marked = (kind) => this.#all(kind).filter((item) => item.answer || item.on_path);
+      for (const node of marked("nodes")) body.nodes[node.id].setOptions(styledNode(node, finished, theme));
+      for (const edge of marked("edges")) body.edges[edge.id].setOptions(styledEdge(edge, finished));
+      this.#isMarked = finished;
+    }
+    for (const node of nodes) body.nodes[node.id].options.borderWidth = standsOut(node, step, finished) ? 3 : 1;
+    for (const kind of ["nodes", "edges"]) for (const item of this.#all(kind)) body[kind][item.id].options.hidden = !isShown(item);
+    this.network._updateVisibleIndices();
+    body.emitter.emit("_requestRedraw");
   }
 
   #all(kind) {
     return [...this.#data[kind], ...this.#opened[kind]];
-  }
-
-  /** Only what has changed, since vis-network takes long over each item that it is given. */
-  #draw(kind, items) {
-    const [before, now] = [this.#drawn[kind], new Map(items.map((item) => [item.id, JSON.stringify(item)]))];
-    const gone = [...before.keys()].filter((id) => !now.has(id));
-    const changed = items.filter(({ id }) => before.get(id) !== now.get(id));
-    if (gone.length) this.#sets[kind].remove(gone);
-    if (changed.length) this.#sets[kind].update(changed);
-    this.#drawn[kind] = now;
   }
 
   #start(vis, onSelect) {
@@ -131,7 +140,10 @@ export class Graph {
   }
 }
 
-function styledNode({ id, label, kind, x, y, answer, on_path: isOnPath, step: since, picked }, step, finished, { ink, paper, face }) {
+const standsOut = ({ kind, answer, picked, step: since }, step, finished) =>
+  (finished && answer) || picked === step || (since === step && kind !== "frontier");
+
+function styledNode({ id, label, kind, x, y, answer, on_path: isOnPath }, finished, { ink, paper, face }) {
   const [isAnswer, isSmall] = [finished && answer, JOINING.includes(kind) || kind === "operator"];
   const [colour] = KINDS[isAnswer ? "answer" : kind];
   // Opaque, or the edges that start at a node's centre would show through it.
@@ -145,7 +157,6 @@ function styledNode({ id, label, kind, x, y, answer, on_path: isOnPath, step: si
     margin: isSmall ? 6 : 9,
     widthConstraint: { maximum: kind === "operator" ? 185 : 120 },
     color: { border: finished && isOnPath ? KINDS.answer[0] : colour, background },
-    borderWidth: isAnswer || picked === step || (since === step && kind !== "frontier") ? 3 : 1,
     shapeProperties: { borderRadius: { fact: 11, frontier: 11, sentence: 0 }[kind] ?? 5, borderDashes: kind === "frontier" && [4, 3] },
     font: { color: kind === "frontier" ? colour : ink, face, size: isSmall ? 13 : 15 },
   };

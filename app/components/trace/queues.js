@@ -3,7 +3,7 @@
 import { el, show } from "../shared/dom.js";
 import { LANES } from "./words.js";
 
-const MOST_RETRIEVED = 40; // of one lane or queue. The question's own entries are always shown
+const MOST_RETRIEVED = 20; // of one lane or queue. The question's own entries are always shown
 
 /**
  * @param {object[]} entries as `entriesAt` gives them

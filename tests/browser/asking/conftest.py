@@ -7,7 +7,7 @@ from hoplens.app.demo import open_demo
 
 CENTRE_OF = """(element, [label, kind]) => {
     const { nodes, edges } = element.network.body;
-    const node = Object.values(nodes).find(({ options }) => options.label?.endsWith(label));
+    const node = Object.values(nodes).find(({ options }) => !options.hidden && options.label?.endsWith(label));
     const edge = Object.values(edges).find(({ from }) => from === node);
     const [from, to] = kind === "edge" ? [edge.from, edge.to] : [node, node];
     return element.network.canvasToDOM({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 });

@@ -53,6 +53,7 @@ def test_a_step_moves_no_node_and_keeps_zoom_and_pan(page, debugger):
     *view, places = debugger.graph.evaluate(VIEW)
     debugger.press("Step forward")
     *view_after, places_after = debugger.graph.evaluate(VIEW)
+    expect(debugger.graph).to_have_attribute("aria-label", "Subgraph: Central Western Time Zone; Australia")
     assert view_after == view
     assert places.items() < places_after.items()
 
@@ -157,3 +158,13 @@ def test_a_question_past_the_limit_and_an_unknown_run_get_a_message(page, debugg
     expect(page.get_by_role("alert")).to_contain_text("the limit is")
     page.goto(f"{server.url}/?run=99999")
     expect(page.get_by_role("alert")).to_contain_text("no run 99999")
+
+
+def test_the_demos_failure_is_repaired_by_a_label(page, debugger):
+    page.locator("button", has_text="A failure").click()
+    expect(debugger.region("Answer")).to_contain_text("Nothing in the question names")
+    page.locator(".label.entities").first.click()
+    page.keyboard.press("Shift+L")
+    page.keyboard.type("Thailand")
+    page.keyboard.press("Enter")
+    debugger.expect_answers("Thai Baht")
