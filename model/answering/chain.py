@@ -10,7 +10,7 @@ from ..pool_layout import shortlisted
 from ..runtime.model import Model
 from .checking import asks_whether
 from .computed import LEAST_SCORE
-from .extraction import Extractor
+from .extraction import CLAIM_EAGERNESS, EAGERNESS, Extractor
 from .reader import Reading, judge, read
 from .screening import Screened
 
@@ -25,7 +25,8 @@ def with_chain(
     pool = [screened.items[index] for index in listed]
     among = [index for index, item in enumerate(pool) if item.evidence not in dropped]
     first = [index for index in among if pool[index].evidence in pinned]
-    extractor = Extractor(model, screened.worded.only(listed), screened.odds[listed])
+    eagerness = CLAIM_EAGERNESS if trace.is_claim else EAGERNESS
+    extractor = Extractor(model, screened.worded.only(listed), screened.odds[listed], eagerness)
     chain = extractor.extract(lambda picks: may_end([pool[index] for index in picks]), among, first) if among else None
     trace = replace(trace, pool=tuple(item.evidence for item in pool), picks=chain.picks if chain else ())
     return trace, [pool[index] for index in sorted(chain.picked if chain else ())]

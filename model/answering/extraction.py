@@ -18,6 +18,7 @@ NEGLIGIBLE = 0.02  # of the likeliest whole chain's probability
 MAX_CHAIN = 8
 SCREENING_WEIGHT = 0.45  # of the screener's log-odds, beside the second reading's
 EAGERNESS = 0.3  # added to every sentence's log-odds, since the extractor tends to stop early
+CLAIM_EAGERNESS = -2.5  # in its place: one proof settles a claim, though other sentences may speak of it too
 
 
 class Chain(NamedTuple):
@@ -28,7 +29,9 @@ class Chain(NamedTuple):
 
 
 class Extractor:
-    def __init__(self, model: Model, pool: WordedPool, screened: np.ndarray | None = None) -> None:
+    def __init__(
+        self, model: Model, pool: WordedPool, screened: np.ndarray | None = None, eagerness: float = EAGERNESS
+    ) -> None:
         self.model, self.size = model, len(pool.paragraphs)
         layout = lay_out(pool, model.encoder.pieces, together=True)
         arrays = sentence_inputs(pool, layout, model.encoder.encode(layout.inputs, View.READING)[0])
@@ -37,7 +40,7 @@ class Extractor:
             odds = (1 - SCREENING_WEIGHT) * odds + SCREENING_WEIGHT * screened
         self.odds = odds[0]  # of each item by itself
         question = arrays["vectors"][:, : 1 + len(pool.words[0])]
-        self._given = {"x": x, "odds": odds + EAGERNESS, "pairs": arrays["pairs"], "question": question}
+        self._given = {"x": x, "odds": odds + eagerness, "pairs": arrays["pairs"], "question": question}
         self._given["question_mask"] = np.ones(question.shape[:2], np.float32)
 
     def extract(
