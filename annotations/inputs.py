@@ -48,8 +48,8 @@ class Settings(Record, frozen=True, omit_defaults=False):
         if min(self.top_n, self.max_hops) < 1:
             raise HoplensError(f"top_n is {self.top_n} and max_hops is {self.max_hops}. Each must be at least 1.")
         for name in ("min_gain", "max_objects", "object_weight", "relation_weight", "syntax_weight"):
-            if not 0 <= getattr(self, name) < math.inf:
-                raise HoplensError(f"{name} is {getattr(self, name)}. Give a number that is not negative.")
+            if not math.isfinite(getattr(self, name)):  # a stored trace could not hold it
+                raise HoplensError(f"{name} is {getattr(self, name)}. Give a finite number.")
 
 
 class Override(Record, frozen=True):

@@ -37,11 +37,12 @@ def answered_by_a_path(trace: Trace, model: Model, paths: Mapping[str, Path]) ->
     whole = [{index for index, item in enumerate(pool) if item.evidence in proposal.path} for proposal in sure]
     extractor = Extractor(model, worded(trace.analysis, pool))
     chain = extractor.extract(lambda picks: set(picks) in whole, set().union(*whole))
-    chain = chain or extractor.extract(lambda picks: set(picks) == whole[0], whole[0])
-    trace = replace(trace, pool=tuple(item.evidence for item in pool))
-    if chain is None:
-        return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
-    return _with_entities(replace(trace, picks=chain.picks), sure[whole.index(set(chain.picked))], paths)
+    best = sure[whole.index(set(chain.picked)) if chain else 0]
+    walk = [[item.evidence for item in pool].index(evidence) for evidence in best.path]
+    if not chain or list(chain.picked) != walk:  # a path reads best from its start
+        chain = extractor.extract(lambda _: True, walk, walk)
+    assert chain
+    return _with_entities(replace(trace, pool=tuple(item.evidence for item in pool), picks=chain.picks), best, paths)
 
 
 def needs_no_reading(found: Trace) -> bool:

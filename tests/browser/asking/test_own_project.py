@@ -109,7 +109,7 @@ def test_two_evaluations_are_compared_and_a_question_opens_in_the_debugger(page,
     page.get_by_role("option", name="Run 1").click()
     expect(page.get_by_test_id("stMetric").filter(has_text="P@1")).to_contain_text("-50.0")
     expect(page.locator("img[src=x]")).to_have_count(0)
-    page.goto(f"{server.url}/{page.get_by_role('gridcell', name='outcome=', include_hidden=True).first.text_content()}")
+    page.goto(f"{server.url}/{page.get_by_role('gridcell', name='against=', include_hidden=True).first.text_content()}")
     expect(debugger.status).to_contain_text("first differ")
 
 
