@@ -49,6 +49,8 @@ class Encoder(nn.Module):
         """Each word's vector in context, and its unit vector out of context, from its first and last piece."""
         depth = depth or self.depth
         attention_bias = (1 - present[:, None, None, :].float()) * NEVER
+        if torch.is_autocast_enabled(pieces.device.type):
+            attention_bias = attention_bias.bfloat16()  # or the sum would widen every attention matrix
         with self._lower_layers(depth):
             layers = self.transformer(
                 input_ids=pieces, token_type_ids=segments, attention_mask=attention_bias, output_hidden_states=True
@@ -68,10 +70,10 @@ class Encoder(nn.Module):
 
         def run(arrays: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
             tensors = {name: torch.as_tensor(array) for name, array in arrays.items()}
-            with torch.autocast("cuda", torch.bfloat16) if on_gpu else nullcontext():
-                return self(**tensors, view=torch.tensor([view]), depth=depth)
+            return self(**tensors, view=torch.tensor([view]), depth=depth)
 
-        return self.pieces.encode(inputs, run, budget=PIECES_PER_GPU_BATCH if on_gpu else PIECES_PER_BATCH)
+        with half_precision(self.layer_mix.device) if self.training else nullcontext():
+            return self.pieces.encode(inputs, run, budget=PIECES_PER_GPU_BATCH if on_gpu else PIECES_PER_BATCH)
 
     def upper_layers(self) -> nn.ModuleList:
         """Those that the analysis does not run."""
@@ -89,6 +91,12 @@ class Encoder(nn.Module):
         finally:
             if whole:
                 stack.layer = whole
+
+
+def half_precision(device: torch.device) -> torch.autocast:
+    """Where the hardware has bfloat16, it halves the time. Elsewhere it would be emulated, and slower."""
+    is_native = device.type == "cuda" or (device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=bool(is_native))
 
 
 def pieces_of(folder: Path, config: PreTrainedConfig) -> Pieces:

@@ -35,6 +35,7 @@ class Stage(Record, frozen=True, forbid_unknown_fields=True):
     head_rate: float
     encoder_rate: float = 0.0  # zero leaves the encoder alone
     upper_layers_only: bool = False  # leaves alone what the analysis runs on, and takes half the time
+    beside: TaskName | None = None  # on a processor, a second process runs this task meanwhile
 
 
 class Teachers(Record, frozen=True, forbid_unknown_fields=True):

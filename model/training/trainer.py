@@ -3,7 +3,9 @@
 import random
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -18,8 +20,9 @@ from ...annotations import HoplensError
 from ..network.hub_reader import HubReader
 from ..network.network import Network
 from .feeding import Turn
+from .partner import Partner
 from .recipe import LOSS_WEIGHTS, Recipe, Stage, TaskName
-from .tasks import Lesson
+from .tasks import Lesson, Losses
 
 WARM_UP = 0.04
 console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -43,36 +46,48 @@ class Trainer:
             weight.requires_grad_(self.stage.encoder_rate > 0 and (weight in upper or not self.stage.upper_layers_only))
         self._tuned = encoder + heads
         self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
+        self._recent: dict[str, deque[torch.Tensor]] = defaultdict(lambda: deque(maxlen=30))
 
     def run(self, lessons_for: Callable[[Sequence[Turn]], Iterable[Lesson]]) -> None:
         turns = _turns(self.stage, f"{self.recipe.seed} {self.number}")
-        first = self._resume()
-        recent: dict[str, deque[torch.Tensor]] = defaultdict(lambda: deque(maxlen=30))
+        first = saved = self._resume()
+        if first == len(turns):
+            return
         started, title = time.monotonic(), f"Stage {self.number + 1} of {len(self.recipe.stages)}"
         self.network.train()
-        for step, lesson in zip(_shown(title, first, len(turns)), lessons_for(turns[first:]), strict=True):
-            torch.manual_seed(random.Random(turns[step].seed).getrandbits(32))
-            if losses := lesson(self.network):
-                weighted = [self.weights.get(part, 1.0) * loss for part, loss in losses.items()]
-                self._learn(torch.stack(weighted).sum(), progress=step / len(turns))
-            for part, loss in losses.items():
-                recent[part].append(loss.detach())
-            if (step + 1) % self.recipe.checkpoint_every == 0 or step + 1 == len(turns):
-                self._save(step + 1)
-                left = (time.monotonic() - started) / (step + 1 - first) * (len(turns) - step - 1)
-                figures = ", ".join(f"{part} {sum(seen) / len(seen):.3f}" for part, seen in sorted(recent.items()))
-                console.print(f"{title}, {step + 1}/{len(turns)}, {left / 60:.0f} min left: {figures}")
+        with closing(partner) if (partner := self._partner()) else nullcontext():
+            for step, lesson in zip(_shown(title, first, len(turns)), lessons_for(turns[first:]), strict=True):
+                backward, done = partial(_backward, lesson, turns[step].seed, self.weights), step + 1
+                if partner and turns[step].task == self.stage.beside:
+                    partner.start(backward)
+                else:
+                    self._learn(backward(self.network), progress=step / len(turns))
+                if partner and partner.is_busy:
+                    if done < len(turns) and turns[done].task != self.stage.beside:
+                        continue  # a checkpoint must not leave out work that is under way
+                    self._learn(partner.finish(), progress=step / len(turns))
+                if done - saved >= self.recipe.checkpoint_every or done == len(turns):
+                    self._save(saved := done)
+                    left = (time.monotonic() - started) / (done - first) * (len(turns) - done)
+                    losses = ", ".join(f"{part} {sum(s) / len(s):.3f}" for part, s in sorted(self._recent.items()))
+                    console.print(f"{title}, {done}/{len(turns)}, {left / 60:.0f} min left: {losses}")
 
-    def _learn(self, loss: torch.Tensor, progress: float) -> None:
+    def _partner(self) -> Partner | None:
+        is_shared = self.stage.beside in self.stage.batches and len(self.stage.batches) > 1
+        is_wanted = is_shared and self.network.encoder.layer_mix.is_cpu
+        return Partner(self.network, self.checkpoint.with_suffix(".exchange")) if is_wanted else None
+
+    def _learn(self, losses: Losses, progress: float) -> None:
         share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
         for group, rate in zip(
             self.optimizer.param_groups, (self.stage.encoder_rate, self.stage.head_rate), strict=True
         ):
             group["lr"] = rate * share
-        loss.backward()
         torch.nn.utils.clip_grad_norm_(self._tuned, 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
+        for part, loss in losses.items():
+            self._recent[part].append(loss)
 
     @property
     def _origin(self) -> str:
@@ -84,9 +99,9 @@ class Trainer:
         tensors = {f"network/{name}": weight.cpu() for name, weight in self.network.state_dict().items()}
         for index, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
-        partial = self.checkpoint.with_suffix(".partial")
-        save_file(tensors, partial, metadata={"steps": str(steps), "origin": self._origin})
-        partial.replace(self.checkpoint)
+        unfinished = self.checkpoint.with_suffix(".partial")
+        save_file(tensors, unfinished, metadata={"steps": str(steps), "origin": self._origin})
+        unfinished.replace(self.checkpoint)
 
     def _resume(self) -> int:
         if not self.checkpoint.exists():
@@ -105,6 +120,13 @@ class Trainer:
         self.network.load_state_dict(weights)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
         return int(metadata["steps"])
+
+
+def _backward(lesson: Lesson, seed: str, weights: Mapping[str, float], network: torch.nn.Module) -> Losses:
+    torch.manual_seed(random.Random(seed).getrandbits(32))
+    if losses := lesson(network):
+        torch.stack([weights.get(part, 1.0) * loss for part, loss in losses.items()]).sum().backward()
+    return {part: loss.detach() for part, loss in losses.items()}
 
 
 def _shown(title: str, first: int, steps: int) -> Iterator[int]:

@@ -15,7 +15,7 @@ from transformers import AutoModelForTokenClassification
 from ....annotations import Sentence
 from ....annotations.formats import write_whole
 from ...hub import encoder_folder
-from ...network.encoder import pieces_of
+from ...network.encoder import half_precision, pieces_of
 from ...network.layers import gather_rows
 from ...pieces import EncoderInput
 from ...spacy_source import SpacySource
@@ -42,11 +42,12 @@ def hub_entities(name: str, sentences: Sequence[Sentence]) -> list[Sentence]:
 
     def classify(arrays: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
         pieces, present, firsts = (torch.from_numpy(arrays[key]) for key in ("pieces", "present", "firsts"))
-        return gather_rows(model(pieces, present).logits, firsts).softmax(-1).max(-1)
+        return gather_rows(model(pieces, present).logits.float(), firsts).softmax(-1).max(-1)
 
     inputs = [EncoderInput(_capitalised(sentence)) for sentence in sentences]
     labelled = []
-    results = pieces_of(folder, model.config).encode(inputs, classify)
+    with half_precision(model.device):
+        results = pieces_of(folder, model.config).encode(inputs, classify)
     for sentence, chances, tags in zip(sentences, *results, strict=True):
         spans = spans_from_tags([model.config.id2label[tag] for tag in tags[1:].tolist()])
         entities = tuple(replace(s, confidence=chances[1:][s.start : s.end].min().item()) for s in spans)
