@@ -1,4 +1,5 @@
 UNEXPECTED = "Something went wrong. The server's terminal has the details."
+READ_ONLY = "The project is open for reading only, so nothing in it can be changed."
 
 
 class HoplensError(Exception):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..annotations import Override, Question, Revisions, RunInputs, Settings, Trace
 from ..annotations.diagnosis import Diagnosis
+from ..annotations.team import GOLD
 
 if TYPE_CHECKING:
     from ..model.answering.corrected import Corrections
@@ -24,6 +25,8 @@ def run_steps(project: "Project", question: Question, inputs: RunInputs) -> Iter
 
 
 def corrections_in(project: "Project", inputs: RunInputs) -> "Corrections":
+    if inputs.annotator == GOLD:
+        return project.gold.corrections_for
     return lambda texts: project.labels.corrections_for(texts, inputs.annotator)
 
 
@@ -31,6 +34,7 @@ def ask_steps(
     project: "Project", question: str | Question, settings: Settings, overrides: Iterable[Override]
 ) -> Iterator[Trace]:
     question = Question(question) if isinstance(question, str) else question
+    project = project.with_version(project.model_version)  # a training may switch it meanwhile
     trace = None
     for trace in run_steps(project, question, current_inputs(project, settings, overrides)):
         yield trace

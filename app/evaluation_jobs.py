@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 from threading import Event, Thread
@@ -31,15 +32,25 @@ class Evaluations:
     def other_weights(self) -> list[str]:
         return sorted(path.name for path in (self._project.folder / MODELS_FOLDER).glob("*.safetensors"))
 
-    def start(self, question_set: str, settings: Settings, weights: str = "", limit: int | None = None) -> int:
+    def start(
+        self,
+        question_set: str,
+        settings: Settings,
+        weights: str = "",
+        limit: int | None = None,
+        annotator: str | None = None,
+    ) -> int:
         """On the first `limit` questions that have answers. `weights` is one of `other_weights`."""
         if weights and weights not in self.other_weights():
             raise HoplensError(f"The project's folder has no {MODELS_FOLDER}/{weights}.")
         questions = list(islice((one for one in self._project.questions.all(question_set) if one.answers), limit))
         if not questions:
             raise HoplensError(f"No question of “{question_set}” has answers to score against.")
-        evaluation, stop = self.store.add(Plan(question_set, settings, weights, len(questions), time.time())), Event()
-        thread = Thread(target=self._run, args=(evaluation, questions, settings, weights, stop), daemon=True)
+        project = self._project.as_annotator(annotator or self._project.annotator)
+        project = project.with_weights(f"{MODELS_FOLDER}/{weights}") if weights else project
+        plan, stop = Plan(question_set, settings, weights, len(questions), time.time()), Event()
+        evaluation = self.store.add(plan, project.annotator)
+        thread = Thread(target=self._run, args=(project, evaluation, questions, settings, stop), daemon=True)
         self._jobs[evaluation] = thread, stop
         thread.start()
         return evaluation
@@ -61,8 +72,9 @@ class Evaluations:
         self.stop(evaluation)
         self.store.remove(evaluation)
 
-    def _run(self, evaluation: int, questions: list[Question], settings: Settings, weights: str, stop: Event) -> None:
-        project = self._project.with_weights(f"{MODELS_FOLDER}/{weights}") if weights else self._project
+    def _run(
+        self, project: "Project", evaluation: int, questions: list[Question], settings: Settings, stop: Event
+    ) -> None:
         try:
             for trace in project.predict(questions, settings):
                 if stop.is_set():
@@ -75,8 +87,8 @@ class Evaluations:
             self.problems[evaluation] = UNEXPECTED
 
 
-def main_score(outcome: Outcome) -> float:
-    return next(outcome.scores[name] for name in MAIN_SCORES if name in outcome.scores)
+def main_score(scores: Mapping[str, float]) -> float:
+    return next(scores[name] for name in MAIN_SCORES if name in scores)
 
 
 def _outcome(project: "Project", trace: Trace) -> Outcome:
@@ -84,7 +96,7 @@ def _outcome(project: "Project", trace: Trace) -> Outcome:
 
     question, scores = trace.question, question_scores(trace.question, trace)
     stage: Stage = "answered"
-    if max(scores.get(name, 0) for name in MAIN_SCORES) < RIGHT:
+    if main_score(scores) < RIGHT:
         stage = "not linked"  # where the question cannot even be run
         with suppress(HoplensError):
             stage = project.why_not(trace, *question.answers).stage

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..annotations import HoplensError
 from ..annotations.formats import KINDS, Kind, write_records
+from ..annotations.team import GOLD
 from .jobs import job
 
 if TYPE_CHECKING:
@@ -20,11 +21,13 @@ class Written:
     kind: Kind
     count: int = 0
     losses: Counter[str] = field(default_factory=Counter)  # what the format cannot hold
+    labels: str | None = None  # whose
+    unsettled: int = 0  # of gold labels: sentences that somebody has accepted, and that are written as imported
 
 
 def export(project: "Project", path: Path, kind: Kind, format: str | None) -> Written:
     stored = {
-        "sentences": lambda: project.labels.sentences(project.annotator),
+        "sentences": lambda: (sentence for _, sentence in project.labelled_sentences()),
         "facts": project.knowledge.facts,
         "documents": project.knowledge.documents,
         "questions": project.questions.all,
@@ -33,7 +36,12 @@ def export(project: "Project", path: Path, kind: Kind, format: str | None) -> Wr
         raise HoplensError(f"{kind!r} cannot be exported. Choose from: {', '.join(KINDS)}.")
     refuse_to_overwrite(project, path)
     with job(f"Exporting {kind}", stored[kind]()) as records:
-        return write_file(project, path, records, kind, format)
+        written = write_file(project, path, records, kind, format)
+    if kind == "sentences":
+        written.labels = project.annotator
+    if written.labels == GOLD:
+        written.unsettled = sum(1 for _ in project.gold.unsettled())
+    return written
 
 
 def write_file(project: "Project", path: Path, records: Iterable[Any], kind: Kind, format: str | None) -> Written:

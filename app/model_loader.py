@@ -1,16 +1,21 @@
 """A project's model, loaded once, when it is first needed."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache
+
 from ..annotations import HoplensError
 from .project_file import FILE_NAME, ProjectFile
+from .version_files import VersionFiles
 
 if TYPE_CHECKING:
     from ..model import Model
+    from ..model.runtime.cache import Exporter
     from ..model.spacy_source import SpacySource
 
 SHIPPED_LANGUAGE = "en"
@@ -23,18 +28,60 @@ class ModelLoader:
         self._file = file
         self._lock = Lock()
         self._model: Model | None = None
+        self._versions: LRUCache[int, Model] = LRUCache(3)
+        self.version_files = VersionFiles(folder)
         self._spacy: SpacySource | None = None
         self.activity = "Loading the model."  # what loading is busy with, for a page to show
 
-    def get(self) -> "Model":
+    def get(self, version: int = 0, export: "Exporter | None" = None) -> "Model":
+        """`version` is a training's number, or 0 for the untuned model."""
+        untuned = self._untuned()
+        if not version:
+            return untuned
+        with self._lock:
+            if version not in self._versions:
+                from ..model.runtime.model import tuned_model
+
+                files = self.version_files
+                if not (present := files.of(version)):
+                    remedy = "Put them back, or go on without them: hoplens versions --use 0"
+                    raise HoplensError(f"The weights of version {version} are missing from {files.folder}. {remedy}")
+                labels, answers = (p if p in present else None for p in (files.labels(version), files.answers(version)))
+                report = (lambda _: None) if export else self._report
+                self._versions[version] = tuned_model(untuned, labels, answers, self.encoder(), report, export)
+            return self._versions[version]
+
+    def forget(self, version: int) -> None:
+        """Frees its memory, and its room in the cache."""
+        with self._lock:
+            self._versions.pop(version, None)
+        for path in self.version_files.of(version):
+            from ..model.runtime.cache import forget
+            from ..model.runtime.weights import versions
+
+            forget(versions(path), kept_encoder=versions(self.base_weights())[0])
+
+    def kept_base(self) -> Path:
+        """A copy of the untuned weights for versions to build on, so that they outlast a release's new weights."""
+        from ..model.runtime.weights import versions
+
+        weights = self._untuned_weights()
+        if not (kept := self.version_files.base("-".join(versions(weights)))).exists():
+            shutil.copyfile(weights, unfinished := kept.with_suffix(".partial"))
+            unfinished.replace(kept)
+        return kept
+
+    def _untuned_weights(self) -> Path:
+        is_adapted = self.adaptations() and self.adapted_weights() in self.adaptations()
+        return self.adapted_weights() if is_adapted else self.base_weights()
+
+    def _untuned(self) -> "Model":
         with self._lock:
             if self._model is None:
-                weights = self.base_weights()
+                weights = self._untuned_weights()
                 from ..model import load_model
 
-                if (adaptations := self.adaptations()) and self.adapted_weights() in adaptations:
-                    weights = self.adapted_weights()
-                elif adaptations:
+                if self.adaptations() and weights not in self.adaptations():
                     self._report("The model has changed since `hoplens adapt`. Run that again, or with --undo.")
                 own = self._file.reader_weights
                 self._model = load_model(
@@ -51,6 +98,7 @@ class ModelLoader:
     def unload(self) -> None:
         with self._lock:
             self._model = None
+            self._versions.clear()
 
     def base_weights(self) -> Path:
         if self._file.weights:

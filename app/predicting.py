@@ -28,6 +28,7 @@ class Predicted(NamedTuple):
 
 def predict(project: "Project", questions: Questions, settings: Settings) -> Iterator[Trace]:
     given = numbered(questions)
+    project = project.with_version(project.model_version)  # a training may switch it meanwhile
     inputs = current_inputs(project, settings)  # a model that cannot load fails here, and not once for each question
 
     def answer(question: Question) -> Trace:

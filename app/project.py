@@ -12,16 +12,27 @@ from ..annotations import HoplensError, Override, Question, Sentence, Settings, 
 from ..annotations.diagnosis import Diagnosis
 from ..annotations.formats import Kind
 from ..annotations.sentence import LAYERS
+from ..annotations.team import GOLD, ROLES, Role
 from ..annotations.tokens import tokenized
+from ..annotations.training import Training
+from ..db.accounts import AccountStore
 from ..db.database import Database
+from ..db.engines import postgres_url
+from ..db.gold import GoldStore
 from ..db.knowledge import KnowledgeStore
 from ..db.labels import LabelStore
+from ..db.leases import LeaseStore
 from ..db.questions import QuestionStore
 from ..db.runs import RunStore, VisitorsRuns
+from ..db.sentence_search import SentenceSearch
+from ..db.settings import SettingsStore
+from ..db.trainings import TrainingStore
 from . import adapting, analyzing, asking, evaluating, exporting, importing, predicting
 from .evaluation_jobs import Evaluations
+from .learning import jobs, versions
 from .model_loader import SHIPPED_LANGUAGE, ModelLoader
 from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
+from .terminal import tell
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -37,15 +48,25 @@ class Project:
     def __init__(self, folder: Path, file: ProjectFile, read_only: bool = False) -> None:
         self.folder, self._file = folder, file
         self.language = file.language
-        self.annotator = file.annotator
-        self.database = Database.open(URL.create("sqlite", database=str(folder / DATABASE_NAME)))
+        self.annotator = self.owner = file.annotator
+        self.person: str | None = None  # the account that is signed in
+        self.role: Role = "admin"
+        sqlite = URL.create("sqlite", database=str(folder / DATABASE_NAME))
+        self.database = Database.open(postgres_url(file.database) if file.database else sqlite)
         self.database.is_read_only = read_only
         self.labels = LabelStore(self.database)
+        self.gold = GoldStore(self.labels)
         self.knowledge = KnowledgeStore(self.database)
         self.questions = QuestionStore(self.database)
         self.runs = (VisitorsRuns if read_only else RunStore)(self.database)
+        self.accounts = AccountStore(self.database)
+        self.leases = LeaseStore(self.database)
+        self.settings = SettingsStore(self.database)
+        self.trainings = TrainingStore(self.database)
         self.evaluations = Evaluations(self)
-        self._loader = ModelLoader(folder, file)
+        self.loader = ModelLoader(folder, file)
+        self.version_files = self.loader.version_files
+        self._version: int | None = None  # in place of the one in use
 
     @classmethod
     def create(
@@ -55,10 +76,11 @@ class Project:
         encoder: str | Path | None = None,
         weights: str | Path | None = None,
         spacy: str | Path | None = None,
+        database: str | None = None,
     ) -> Self:
         """`encoder` is a Hugging Face name or a folder. `weights` replaces the shipped weights.
 
-        `spacy` is an installed spaCy pipeline to take suggestions from.
+        `spacy` is an installed spaCy pipeline to take suggestions from. `database` is a PostgreSQL URL.
         """
         folder = Path(folder).absolute()
         if is_project(folder):
@@ -68,7 +90,7 @@ class Project:
         if weights and not Path(weights).is_file():
             raise HoplensError(f"The weights file {weights} does not exist. Name a file that `hoplens train` wrote.")
         encoder, weights, spacy = map(_absolute_if_local, (encoder, weights, spacy))
-        file = ProjectFile(language, encoder=encoder, weights=weights, spacy=spacy)
+        file = ProjectFile(language, encoder=encoder, weights=weights, spacy=spacy, database=database)
         if spacy:
             ModelLoader(folder, file).suggester()  # refuses one that is missing, or of another language
         try:
@@ -87,8 +109,58 @@ class Project:
     def with_weights(self, weights: str) -> Self:
         """The same stores, with another model."""
         other = copy(self)
-        other._loader = ModelLoader(self.folder, replace(self._file, weights=weights))
+        other.loader, other._version = ModelLoader(self.folder, replace(self._file, weights=weights)), 0
         return other
+
+    def with_version(self, number: int) -> Self:
+        """The same, with that version of the model, whichever is switched on."""
+        other = copy(self)
+        other._version = number
+        return other
+
+    def as_annotator(self, name: str) -> Self:
+        """The same, with another's labels, or "gold"."""
+        other = copy(self)
+        other.annotator = name
+        return other
+
+    def as_visitor(self, person: str | None, role: Role) -> Self:
+        """A viewer has no labels, and sees the team's."""
+        other = self.as_annotator(self.annotator if person is None else GOLD if role == "viewer" else person)
+        other.person, other.role = person, role
+        return other
+
+    def may(self, role: Role) -> bool:
+        return ROLES.index(self.role) >= ROLES.index(role)
+
+    def require_sight_of(self, annotator: str | None) -> None:
+        if annotator not in (None, self.annotator) and not self.may("admin"):
+            raise HoplensError("That holds somebody else's labels, which only an admin sees.")
+
+    @property
+    def seen_annotator(self) -> str | None:
+        """Whose runs and evaluations are listed. None is everybody's."""
+        return None if self.may("admin") else self.annotator
+
+    @property
+    def main_annotator(self) -> str:
+        """Whose labels export and training use, unless told otherwise."""
+        return GOLD if self.accounts.all() else self.annotator
+
+    def with_labels(self, name: str | None) -> Self:
+        """`as_annotator`, for a name that a person has typed. None is the `main_annotator`."""
+        known = [self.annotator, GOLD, *self.accounts.all(), *SentenceSearch(self.database, "").annotators()]
+        if name is not None and name not in known:
+            raise HoplensError(
+                f"Nobody called “{name}” has labels here. Choose from: {', '.join(dict.fromkeys(known))}."
+            )
+        return self.as_annotator(self.main_annotator if name is None else name)
+
+    def labelled_sentences(self) -> Iterator[tuple[int, Sentence]]:
+        """All of them with their ids, in order. Where the annotator has no labels, they are as imported."""
+        if self.annotator == GOLD:
+            return ((number, sentence) for number, sentence, _ in self.gold.sentences())
+        return ((version.sentence_id, version.work.sentence) for version in self.labels.in_order(self.annotator))
 
     def close(self) -> None:
         for evaluation in self.evaluations.running():
@@ -103,26 +175,32 @@ class Project:
 
     @property
     def own_files(self) -> list[Path]:
-        return [self.folder / FILE_NAME, *self.folder.glob(f"{DATABASE_NAME}*"), *self._loader.adaptations()]
+        weights = (*self.loader.adaptations(), *self.version_files.folder.glob("*"))
+        return [self.folder / FILE_NAME, *self.folder.glob(f"{DATABASE_NAME}*"), *weights]
+
+    @property
+    def model_version(self) -> int:
+        """The training whose result is in use, or 0."""
+        return self.settings.get().model_version if self._version is None else self._version
 
     @property
     def model(self) -> "Model":
         """Loaded on first use."""
-        return self._loader.get()
+        return self.loader.get(self.model_version)
 
     @property
     def suggester(self) -> "Model | SpacySource":
         """What suggests labels in the editor and in `analyze`. Runs always use the model."""
-        return self._loader.suggester()
+        return self.loader.get(version) if (version := self.model_version) else self.loader.suggester()
 
     @property
     def model_activity(self) -> str:
         """What loading the model is busy with."""
-        return self._loader.activity
+        return self.loader.activity
 
     def load_model(self) -> None:
         """Load it now, and not when it is first used."""
-        self._loader.get()
+        self.loader.get(self.model_version)
 
     def import_files(
         self,
@@ -134,9 +212,11 @@ class Project:
         """All of the files and folders, or nothing. What the project holds already is not added again."""
         return importing.import_files(self, [paths] if isinstance(paths, str | Path) else paths, kind, format, encoding)
 
-    def export(self, path: str | Path, kind: Kind = "sentences", format: str | None = None) -> exporting.Written:
-        """Sentences come with the annotator's corrections."""
-        return exporting.export(self, Path(path), kind, format)
+    def export(
+        self, path: str | Path, kind: Kind = "sentences", format: str | None = None, labels: str | None = None
+    ) -> exporting.Written:
+        """Sentences come with the corrections of `labels`: by default the annotator's or, in a team, the gold ones."""
+        return exporting.export(self.with_labels(labels), Path(path), kind, format)
 
     def ask(
         self, question: str | Question, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()
@@ -199,13 +279,22 @@ class Project:
         """The answer recall and size of subgraphs by coverage gain, breadth-first and PageRank."""
         return evaluating.compare_expansions(self, questions, settings)
 
+    def train(self, full: bool = False, labels: str | None = None) -> tuple[int, Training]:
+        """Makes a version from the confirmed labels, as `export` chooses them. It is switched on unless it is worse."""
+        number = jobs.run_here(self.with_labels(labels), "full" if full else "quick", tell)
+        return number, self.trainings.get(number)
+
+    def use_version(self, number: int) -> None:
+        """0 is the model as it was before any training."""
+        versions.switch_to(self, number)
+
     def adapt(self) -> int:
         """Tunes the matcher to the project's facts, and uses it from now on. Returns how many relations it met."""
-        return adapting.adapt(self, self._loader)
+        return adapting.adapt(self, self.loader)
 
     def undo_adapt(self) -> bool:
         """Whether there was anything to undo."""
-        return adapting.undo(self._loader)
+        return adapting.undo(self.loader)
 
     def analyze(self, sentences: Iterable[Sentence | str], layers: Collection[str] = LAYERS) -> Iterator[Sentence]:
         """Suggestions in place of the labels of `layers`. Given tokens are kept; stored corrections are ignored."""

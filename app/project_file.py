@@ -23,6 +23,7 @@ class ProjectFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     reader: Name | None = None  # like `encoder`, for the hub reader
     reader_weights: Name | None = None
     spacy: Name | None = None  # a spaCy pipeline that suggests labels in place of the model
+    database: Name | None = None  # a PostgreSQL URL, in place of the SQLite file
 
 
 def is_project(folder: Path) -> bool:
@@ -43,4 +44,19 @@ def write_project_file(folder: Path, content: ProjectFile) -> None:
     import tomlkit  # only a new project needs it
 
     given = {key: value for key, value in msgspec.structs.asdict(content).items() if value is not None}
-    write_whole(folder / FILE_NAME, [tomlkit.dumps(given)])
+    _write(folder, tomlkit.dumps(given))
+
+
+def set_in_project_file(folder: Path, **values: str) -> None:
+    """Comments stay."""
+    import tomlkit
+
+    document = tomlkit.parse((folder / FILE_NAME).read_text("utf-8-sig"))
+    document.update(values)
+    _write(folder, tomlkit.dumps(document))
+
+
+def _write(folder: Path, text: str) -> None:
+    write_whole(folder / FILE_NAME, [text])
+    if "database" in tomllib.loads(text):
+        (folder / FILE_NAME).chmod(0o600)  # the URL may hold a password

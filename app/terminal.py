@@ -3,12 +3,14 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from ..annotations import Trace
+from ..annotations import Layer, Trace
+from ..annotations.agreement import Agreement
 from ..annotations.trace import Node
+from ..annotations.training import Score
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MEMBERS_SHOWN = 4
@@ -50,6 +52,22 @@ def table_lines(title: str, table: Mapping[str, Mapping[str, float]]) -> Iterato
     yield f"{title:<{width}}" + "".join(f"{HEADINGS[name]:>12}" for name in columns)
     for label, row in table.items():
         yield f"{label:<{width}}" + "".join(f"{row[name]:>12,.1f}" for name in columns)
+
+
+def score_change_lines(scores: Sequence[Score]) -> Iterator[str]:
+    return (f"{one.name} ({one.items:,}): {one.before} before, {one.after} after" for one in scores)
+
+
+def agreement_lines(by_layer: Mapping[Layer, Agreement]) -> Iterator[str]:
+    def figure(value: float | None) -> str:
+        return "-" if value is None else f"{value:.3f}"
+
+    for layer, found in by_layer.items():
+        yield f"{layer}: alpha {figure(found.alpha)}"
+        for pair in found.pairs:
+            heads = "" if pair.attachment is None else f", same head {figure(pair.attachment)}"
+            figures = f"{pair.sentences:,} sentences, kappa {figure(pair.kappa)}, F1 {figure(pair.f1)}{heads}"
+            yield f"  {' and '.join(pair.annotators) or 'all pairs'}: {figures}"
 
 
 def trace_lines(trace: Trace) -> Iterator[str]:

@@ -1,21 +1,36 @@
-"""Adding many rows quickly, each only once."""
+"""Adding and reading many rows at once."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Column, Connection, Table, select
+from sqlalchemy import Column, Connection, Executable, Table, select
 from sqlalchemy.dialects.sqlite import insert
 
+from .engines import is_postgres
+
 Item = TypeVar("Item")
+Query = TypeVar("Query", bound=Executable)
 
 
 def insert_new(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> int:
     """Returns how many were new. Sorted tuples go straight to the driver, which is several times faster."""
-    ordered = sorted(rows)
-    statement = insert(table).on_conflict_do_nothing().compile(connection)
-    return connection.exec_driver_sql(str(statement), ordered).rowcount if ordered else 0
+    if not (ordered := sorted(rows)):
+        return 0
+    if not is_postgres(connection):
+        statement = insert(table).on_conflict_do_nothing().compile(connection)
+        return connection.exec_driver_sql(str(statement), ordered).rowcount
+    arrays = ", ".join(f"%b::{column.type.compile(connection.dialect)}[]" for column in table.c)
+    statement = (
+        f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) SELECT * FROM unnest({arrays}) ON CONFLICT DO NOTHING"
+    )
+    return connection.exec_driver_sql(statement, tuple(map(list, zip(*ordered, strict=True)))).rowcount
+
+
+def streamed(query: Query) -> Query:
+    """Or PostgreSQL's driver would hold all the rows at once."""
+    return query.execution_options(yield_per=1000)
 
 
 def digest_of(content: object) -> bytes:

@@ -1,18 +1,18 @@
 """Connections, transactions and the schema's version."""
 
-import sqlite3
 import threading
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, column, create_engine, event, inspect, select, table
+from sqlalchemy import URL, Connection, Engine, column, inspect, select, table
 from sqlalchemy.exc import DatabaseError
 
 from ..annotations import HoplensError
+from ..annotations.errors import READ_ONLY
+from .engines import BEGINNINGS, LOCK_WAIT_SECONDS, engine_for
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-_LOCK_WAIT_SECONDS = 60
 
 
 class Database:
@@ -20,19 +20,25 @@ class Database:
         self.engine = engine
         self.is_read_only = False
         self._thread = threading.local()
+        self._begin = BEGINNINGS[engine.dialect.name]
+        self._turn = threading.Lock()
 
     @classmethod
     def open(cls, url: str | URL) -> "Database":
         """Creates the tables, or brings them up to date."""
-        database = cls(create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS}, max_overflow=-1))
-        event.listen(database.engine, "connect", _configure_sqlite)
+        database = cls(engine_for(url))
         try:
             database._migrate()
         except DatabaseError as error:
-            raise HoplensError(
-                f"The database {database.engine.url.database} cannot be opened: {error.orig}."
-            ) from error
+            cause = " ".join(str(error.orig).split())
+            raise HoplensError(f"The database {database.name} cannot be opened: {cause}.") from error
         return database
+
+    @property
+    def name(self) -> str:
+        """Without the password."""
+        url = self.engine.url
+        return f"{url.database} at {url.host}" if url.host else str(url.database)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -44,25 +50,28 @@ class Database:
             yield writing
             return
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+            connection.exec_driver_sql(self._begin.read)
             yield connection
 
     @contextmanager
     def write(self) -> Generator[Connection]:
         """One transaction, on disk once the outermost `write` of this thread has ended."""
         if self.is_read_only:
-            raise HoplensError("The project is open for reading only, so nothing in it can be changed.")
+            raise HoplensError(READ_ONLY)
         if writing := self._writing:
             yield writing
             return
-        with self.engine.begin() as connection:
-            # Taking the lock first means that what a writer reads cannot change before it writes.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            self._thread.connection = connection
-            try:
+        # Threads queue here, as SQLite would have them sleep and try again, and pass some over for seconds.
+        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise TimeoutError("The project's database is busy with a long change. Try again when that has ended.")
+        try:
+            with self.engine.begin() as connection:
+                connection.exec_driver_sql(self._begin.write)
+                self._thread.connection = connection
                 yield connection
-            finally:
-                self._thread.connection = None
+        finally:
+            self._thread.connection = None
+            self._turn.release()
 
     @property
     def _writing(self) -> Connection | None:
@@ -77,7 +86,7 @@ class Database:
             return
         if stored is not None and stored not in known:
             raise HoplensError(
-                f"{self.engine.url.database} was written by a newer release of Hoplens (schema {stored}; "
+                f"{self.name} was written by a newer release of Hoplens (schema {stored}; "
                 f"this release knows up to {known[-1]}). Upgrade Hoplens to open it."
             )
         from alembic import command
@@ -93,9 +102,3 @@ def _schema_revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.scalar(select(table("alembic_version", column("version_num"))))
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # the driver would begin too late: after reads, and never for schema changes
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")

@@ -1,6 +1,6 @@
 """Evaluations, with each question's outcome and trace."""
 
-from sqlalchemy import Column, ForeignKey, Integer, Table, delete, func, insert, select
+from sqlalchemy import Column, ForeignKey, Integer, Table, Text, delete, func, insert, select
 
 from ..annotations import Trace
 from ..annotations.evaluation import Outcome, Plan
@@ -15,6 +15,7 @@ evaluations = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("plan", Packed(Plan), nullable=False),
+    Column("annotator", Text, nullable=False),  # whose labels it used
     sqlite_autoincrement=True,
 )
 outcomes = Table(
@@ -33,19 +34,22 @@ class EvaluationStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, plan: Plan) -> int:
+    def add(self, plan: Plan, annotator: str) -> int:
+        row = {"plan": plan, "annotator": annotator}
         with self._database.write() as connection:
-            return connection.execute(insert(evaluations).returning(evaluations.c.id), {"plan": plan}).scalar_one()
+            return connection.execute(insert(evaluations).returning(evaluations.c.id), row).scalar_one()
 
     def add_outcome(self, evaluation: int, outcome: Outcome, trace: Trace) -> None:
         row = {"evaluation_id": evaluation, "outcome": outcome, "format": trace.format, "trace": trace}
         with self._database.write() as connection:
             connection.execute(insert(outcomes), row)
 
-    def plans(self) -> dict[int, Plan]:
-        """Newest first."""
+    def plans(self, annotator: str | None = None) -> dict[int, Plan]:
+        """Newest first: all, or those that used one annotator's labels."""
+        query = select(evaluations.c.id, evaluations.c.plan).order_by(evaluations.c.id.desc())
+        query = query if annotator is None else query.where(evaluations.c.annotator == annotator)
         with self._database.read() as connection:
-            return dict(connection.execute(select(evaluations).order_by(evaluations.c.id.desc())).all())
+            return dict(connection.execute(query).all())
 
     def done(self, evaluation: int) -> int:
         query = select(func.count()).select_from(outcomes).filter_by(evaluation_id=evaluation)

@@ -5,30 +5,43 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Text, any_, bindparam, func, insert, select, update
 
 from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
 from ..annotations.knowledge import NAMING, names_given
 from . import text_search
-from .bulk import digest_of, insert_new, not_yet_stored
+from .bulk import digest_of, insert_new, not_yet_stored, streamed
 from .database import Database
 from .knowledge_tables import document_sentences, documents, facts, hops, knowledge_revision, names
 from .labels import batches
 
 _FACTS_AT_ONCE = 100_000
 
-# A run makes dozens of these calls, so the statements are built once, and take any number of values as one JSON array.
-_GIVEN = select(func.json_each(bindparam("given")).table_valued("value").c.value)
-_NAMED = select(names).where(names.c.name_key.in_(_GIVEN)).order_by(names.c.name_key, names.c.entity)
-_HOPS = select(hops.c.relation, hops.c.inverse).where(hops.c.entity.in_(_GIVEN)).distinct()
 _ANY_DOCUMENT = select(documents.c.id).limit(1)
-_FOLLOW = {
-    inverse: select(facts.c.head, facts.c.tail)
-    .where(start.in_(_GIVEN), facts.c.relation == bindparam("relation"))
-    .order_by(start, end)
-    .limit(bindparam("limit"))
-    for inverse, start, end in ((False, facts.c.head, facts.c.tail), (True, facts.c.tail, facts.c.head))
-}
+
+
+class _Lookups:
+    """A run makes dozens of these, so the statements are built once, and take any number of values as one array."""
+
+    def __init__(self, dialect: str) -> None:
+        self._is_json = dialect == "sqlite"
+        values = select(func.json_each(bindparam("given")).table_valued("value").c.value)
+
+        def given(column: Column[str]) -> ColumnElement[bool]:
+            return column.in_(values) if self._is_json else column == any_(bindparam("given", type_=ARRAY(Text)))
+
+        self.named = select(names).where(given(names.c.name_key)).order_by(names.c.name_key, names.c.entity)
+        self.hops = select(hops.c.relation, hops.c.inverse).where(given(hops.c.entity)).distinct()
+        self.follow = {
+            inverse: select(facts.c.head, facts.c.tail)
+            .where(given(start), facts.c.relation == bindparam("relation"))
+            .order_by(start, end)
+            .limit(bindparam("limit"))
+            for inverse, start, end in ((False, facts.c.head, facts.c.tail), (True, facts.c.tail, facts.c.head))
+        }
+
+    def array(self, values: Collection[str]) -> str | list[str]:
+        return json.dumps(list(values), ensure_ascii=False) if self._is_json else list(values)
 
 
 class KnowledgeCounts(NamedTuple):
@@ -41,25 +54,26 @@ class KnowledgeStore:
     """Satisfies the model's `Knowledge` protocol, which says what each query returns."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._lookups = database, _Lookups(database.engine.dialect.name)
 
     def entities_named(self, keys: Collection[str]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         with self._database.read() as connection:
-            for key, entity in connection.execute(_NAMED, {"given": _array(keys)}):
+            for key, entity in connection.execute(self._lookups.named, {"given": self._lookups.array(keys)}):
                 found.setdefault(key, []).append(entity)
         return found
 
     def hops_from(self, entities: Collection[str]) -> list[Hop]:
         with self._database.read() as connection:
-            return sorted(Hop(*row) for row in connection.execute(_HOPS, {"given": _array(entities)}))
+            rows = connection.execute(self._lookups.hops, {"given": self._lookups.array(entities)})
+            return sorted(Hop(*row) for row in rows)
 
     def follow(self, entities: Collection[str], hop: Hop, limit: int) -> list[Fact]:
         if hop.relation == ALIAS:
             return []
-        values = {"given": _array(entities), "relation": hop.relation, "limit": limit}
+        values = {"given": self._lookups.array(entities), "relation": hop.relation, "limit": limit}
         with self._database.read() as connection:
-            rows = connection.execute(_FOLLOW[hop.inverse], values).all()
+            rows = connection.execute(self._lookups.follow[hop.inverse], values).all()
         return [Fact(head, hop.relation, tail) for head, tail in rows]
 
     def has_documents(self) -> bool:
@@ -107,11 +121,11 @@ class KnowledgeStore:
     def facts(self) -> Iterator[Fact]:
         """All of them, aliases too, in alphabetical order."""
         with self._database.read() as connection:
-            yield from (Fact(*row) for row in connection.execute(select(facts).order_by(*facts.c)))
+            yield from (Fact(*row) for row in connection.execute(streamed(select(facts).order_by(*facts.c))))
 
     def documents(self) -> Iterator[Document]:
         with self._database.read() as connection:
-            yield from connection.scalars(select(documents.c.document).order_by(documents.c.id))
+            yield from connection.scalars(streamed(select(documents.c.document).order_by(documents.c.id)))
 
     def counts(self) -> KnowledgeCounts:
         queries = (select(func.count()).select_from(table) for table in (facts, documents, document_sentences))
@@ -122,10 +136,6 @@ class KnowledgeStore:
         """Grows with every change."""
         with self._database.read() as connection:
             return connection.execute(select(knowledge_revision)).scalar_one()
-
-
-def _array(values: Collection[str]) -> str:
-    return json.dumps(list(values), ensure_ascii=False)
 
 
 def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> None:

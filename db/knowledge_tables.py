@@ -1,6 +1,6 @@
 """The tables behind the knowledge store. The indexes can be rebuilt from `facts` and `documents`."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text, column, table
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from ..annotations import Document
 from ..annotations.knowledge import KnowledgeChange
@@ -55,8 +55,3 @@ knowledge_changes = Table(
     Column("change", Packed(KnowledgeChange), nullable=False),
 )
 knowledge_revision = Table("knowledge_revision", metadata, Column("revision", Integer, nullable=False))
-
-# FTS5, over the `name_key` of each sentence and of its title. `rowid` is the sentence's id.
-sentence_index = table(
-    "sentence_index", column("rowid"), column("title"), column("text"), column("rank"), column("sentence_index")
-)

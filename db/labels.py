@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, exists, fu
 
 from ..annotations import Layer, Sentence
 from ..annotations.work import Work, label_uses
+from .bulk import streamed
 from .database import Database
 from .label_sets import LabelSetStore
 from .label_tables import IMPORTED, POSITION_STEP, heads, label_state, sentences, versions
@@ -45,6 +46,7 @@ class LabelStore:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.sets = LabelSetStore(database)
+        self._identity: str | None = None
 
     def add(self, sentences: Iterable[Sentence], source: str) -> int:
         """Returns how many were new. The nth copy of a record is new unless an earlier call also held n copies."""
@@ -68,15 +70,18 @@ class LabelStore:
 
     def sentences(self, annotator: str) -> Iterator[Sentence]:
         """All of them, in order, with the annotator's corrections."""
+        return (version.work.sentence for version in self.in_order(annotator))
+
+    def in_order(self, annotator: str) -> Iterator[Version]:
         with self.database.read() as connection:
-            for row in connection.execute(versions_in_force(annotator).order_by(sentences.c.position)):
-                yield row.work.sentence
+            for row in connection.execute(streamed(versions_in_force(annotator).order_by(sentences.c.position))):
+                yield Version(*row)
 
     def corrections_for(self, texts: Iterable[str], annotator: str) -> dict[str, Sentence]:
         """By text: the annotator's latest correction or else, where a file gave labels, the first such sentence."""
         found: dict[str, Sentence] = {}
         # Later rows win.
-        order = (versions.c.annotator != IMPORTED, versions.c.action_id, sentences.c.position.desc())
+        order = (versions.c.annotator != IMPORTED, versions.c.action_id.nulls_first(), sentences.c.position.desc())
         query = versions_in_force(annotator).where(heads.c.is_correction).order_by(*order)
         with self.database.read() as connection:
             for batch in batches(set(texts)):
@@ -92,8 +97,10 @@ class LabelStore:
 
     def identity(self) -> str:
         """Tells this store from any other, so that a browser's unsent edits cannot reach the wrong project."""
-        with self.database.read() as connection:
-            return connection.execute(select(label_state.c.identity)).scalar_one()
+        if self._identity is None:
+            with self.database.read() as connection:
+                self._identity = connection.execute(select(label_state.c.identity)).scalar_one()
+        return self._identity
 
     def next_revision(self) -> int:
         with self.database.write() as connection:
@@ -111,17 +118,17 @@ class LabelStore:
 
     def with_text(self, text: str, annotator: str) -> list[Version]:
         """The one that `corrections_for` would use comes first."""
-        order = (versions.c.annotator == IMPORTED, ~heads.c.is_correction, versions.c.action_id.desc())
+        order = (versions.c.annotator == IMPORTED, ~heads.c.is_correction, versions.c.action_id.desc().nulls_last())
         query = versions_in_force(annotator).where(sentences.c.text_key == text_key(text))
         found = self.versions(query.order_by(*order, sentences.c.position))
         return [version for version in found if version.work.sentence.text == text]
 
     def heads_of(self, sentence_ids: Collection[int]) -> list[Version]:
         """Every annotator's, and the imported ones."""
-        return self.versions(_head_versions().where(sentences.c.id.in_(sentence_ids)))
+        return self.versions(head_versions().where(sentences.c.id.in_(sentence_ids)))
 
     def heads_using(self, layer: Layer, name: str) -> list[Version]:
-        return self.versions(_head_versions().where(uses_label(layer, name)))
+        return self.versions(head_versions().where(uses_label(layer, name)))
 
     def version(self, version_id: str) -> Version | None:
         return next(iter(self.versions(select(*VERSION_COLUMNS).where(versions.c.id == version_id))), None)
@@ -204,10 +211,10 @@ def in_force(annotator: str) -> ColumnElement[bool]:
 
 
 def versions_in_force(annotator: str) -> Select[Any]:
-    return _head_versions().where(in_force(annotator))
+    return head_versions().where(in_force(annotator))
 
 
-def _head_versions() -> Select[Any]:
+def head_versions() -> Select[Any]:
     joined = sentences.join(heads).join(versions, versions.c.id == heads.c.version_id)
     return select(*VERSION_COLUMNS).select_from(joined).where(~sentences.c.retired)
 

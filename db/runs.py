@@ -26,6 +26,7 @@ runs = Table(
     Column("answer", Text),
     Column("format", Integer, nullable=False),
     Column("trace", Packed(Trace), nullable=False),
+    Column("annotator", Text, nullable=False),  # whose labels it used
 )
 
 
@@ -50,6 +51,7 @@ class RunStore:
             "answer": trace.answers[0].text if trace.answers else None,
             "format": trace.format,
             "trace": trace,
+            "annotator": trace.inputs.annotator,
         }
         with self._database.write() as connection:
             return connection.execute(insert(runs).returning(runs.c.id), row).scalar_one()
@@ -57,9 +59,10 @@ class RunStore:
     def get(self, run_id: int) -> Trace:
         return stored_trace(self._database, runs, run_id)
 
-    def recent(self, limit: int = 50) -> list[RunSummary]:
-        """Newest first."""
+    def recent(self, limit: int = 50, annotator: str | None = None) -> list[RunSummary]:
+        """Newest first: all, or those that used one annotator's labels."""
         query = select(*(runs.c[name] for name in RunSummary._fields)).order_by(runs.c.id.desc()).limit(limit)
+        query = query if annotator is None else query.where(runs.c.annotator == annotator)
         with self._database.read() as connection:
             return [RunSummary(*row) for row in connection.execute(query)]
 
@@ -91,7 +94,7 @@ def stored_trace(database: Database, table: Table, row_id: int) -> Trace:
     """From a table with the columns `id`, `format` and `trace`."""
     with database.read() as connection:
         # The format is read first, as a newer trace may not decode.
-        format = connection.scalar(select(table.c.format).where(table.c.id == row_id)) if abs(row_id) < 2**63 else None
+        format = connection.scalar(select(table.c.format).where(table.c.id == row_id)) if abs(row_id) < 2**31 else None
         if format is None:
             raise HoplensError(f"This project has no run {row_id}.")
         if format > TRACE_FORMAT:

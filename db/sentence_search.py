@@ -1,6 +1,7 @@
 """Finding sentences, and counting what they hold."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from ..annotations.work import STATUSES, Status
 from .database import Database
 from .label_tables import IMPORTED, heads, sentences
 from .labels import Place, in_force, label_key, uses_label
+from .leases import open_to
 
 
 class SentenceFilter(Record, frozen=True):
@@ -26,8 +28,9 @@ class SentenceFilter(Record, frozen=True):
 class SentenceSearch:
     """Sees each sentence as `annotator` does."""
 
-    def __init__(self, database: Database, annotator: str) -> None:
-        self._database = database
+    def __init__(self, database: Database, annotator: str, overlap: int | None = None) -> None:
+        """With `overlap`, it finds only what may be handed to the annotator."""
+        self._database, self._overlap = database, overlap
         self._annotator = annotator
 
     def ids(self, wanted: SentenceFilter, offset: int = 0, limit: int | None = None) -> list[int]:
@@ -41,6 +44,19 @@ class SentenceSearch:
         """The nearest comes first."""
         query = self._matching(wanted).where(sentences.c.position < place.position)
         return self._scalars(query.order_by(sentences.c.position.desc()).limit(limit))
+
+    def among(self, wanted: SentenceFilter, ids: Sequence[int]) -> list[int]:
+        """In the order given."""
+        found = set(self._scalars(self._matching(wanted).where(sentences.c.id.in_(ids))))
+        return [number for number in ids if number in found]
+
+    def accepted_counts(self) -> Counter[str]:
+        """By annotator."""
+        query = select(heads.c.annotator, func.count()).join(sentences).where(heads.c.status == "accepted")
+        with self._database.read() as connection:
+            return Counter(
+                dict(connection.execute(query.where(~sentences.c.retired).group_by(heads.c.annotator)).all())
+            )
 
     def count(self, wanted: SentenceFilter) -> int:
         return self._scalars(self._matching(wanted).with_only_columns(func.count(sentences.c.id)))[0]
@@ -82,6 +98,8 @@ class SentenceSearch:
             conditions.append(uses_label(wanted.search.layer, wanted.search.label))
         if wanted.statuses:
             conditions.append(heads.c.status.in_(wanted.statuses))
+        if self._overlap:
+            conditions.append(open_to(self._annotator, self._overlap))
         if wanted.flagged:
             conditions.append(heads.c.flagged)
         if wanted.source is not None:

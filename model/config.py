@@ -1,6 +1,15 @@
 """What a weights file says about itself."""
 
-from ..annotations.labels import DEPENDENCY_LABELS, ENTITY_LABELS, FEATURES, POS_TAGS, RELATION_LABELS
+from collections.abc import Iterable
+
+from ..annotations.labels import (
+    DEPENDENCY_LABELS,
+    ENTITY_LABELS,
+    FEATURES,
+    GENERIC_RELATIONS,
+    POS_TAGS,
+    RELATION_LABELS,
+)
 from ..annotations.sentence import Layer, Record
 
 DEFAULT_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -10,6 +19,11 @@ PHRASE_STACKS = (
     "SINV", "WHPP", "CONJP", "UCP", "PRN", "LST", "NAC", "RRC", "WHADJP", "NX", "X", "S VP", "SBAR S", "SBAR S VP",
     "PRN S", "S ADJP", "S NP", "NP QP", "NP ADJP", "SQ VP", "SBAR SINV", "FRAG NP",
 )  # fmt: skip
+SPACE_IN_A_LABEL = "\u2423"  # since spaces divide a stack
+
+
+def stack_name(labels: Iterable[str]) -> str:
+    return " ".join(label.replace(" ", SPACE_IN_A_LABEL) for label in labels)
 
 
 class ModelConfig(Record, frozen=True, omit_defaults=False):
@@ -27,6 +41,10 @@ class ModelConfig(Record, frozen=True, omit_defaults=False):
     dependency_labels: tuple[str, ...] = DEPENDENCY_LABELS
     relation_labels: tuple[str, ...] = RELATION_LABELS
     phrase_stacks: tuple[str, ...] = PHRASE_STACKS
+    noun_relations: tuple[str, ...] = GENERIC_RELATIONS  # those that have been taught on ends that are no entities
+    tuned_layers: tuple[Layer, ...] = ()  # with any, these weights suggest those layers alone, beside other weights
+    corrected: dict[Layer, tuple[str, ...]] = {}  # of each tuned layer, the labels that people have changed or added
+    nearest_entity_labels: dict[str, str] = {}  # for each that tuning has added, the older one that is most like it
     calibration: dict[Layer, tuple[float, float]] = {}  # slope and offset on a confidence's log-odds
 
     @property

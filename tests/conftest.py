@@ -1,9 +1,11 @@
-"""A tiny untrained model that most tests use, and the shipped one for the few that need real answers."""
+"""A tiny untrained model for most tests, the shipped one for the few that need real answers, and both databases."""
 
 import os
 import string
+from itertools import count
 
 import pytest
+from postgres_server import postgres_server, programs
 
 WORDS = ("what", "which", "who", "is", "the", "of", "in", "by", "was", "has", "currency", "capital", "river")
 
@@ -14,6 +16,37 @@ def model_cache(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOPLENS_CACHE", os.fspath(request.config.cache.mkdir("models")))
         yield
+
+
+@pytest.fixture(scope="session")
+def new_postgres_url():
+    """Each call gives an empty database. Their locale does not sort by code point, as most servers' do not."""
+    if not (programs() or os.environ.get("CI")):
+        pytest.skip("PostgreSQL is not installed.")
+    import psycopg
+
+    numbers = count()
+    with postgres_server("fsync=off") as url, psycopg.connect(f"{url}/postgres", autocommit=True) as connection:
+
+        def new_url():
+            name = f"test{next(numbers)}"
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+            return f"{url}/{name}"
+
+        yield new_url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_setting(request):
+    """For `Project.create`. A test that uses it runs on both."""
+    return request.getfixturevalue("new_postgres_url")() if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def database_url(database_setting, tmp_path):
+    from hoplens.db.engines import postgres_url
+
+    return postgres_url(database_setting) if database_setting else f"sqlite:///{tmp_path / 'test.db'}"
 
 
 def make_tiny_encoder(folder, seed):

@@ -11,6 +11,6 @@ def debugger(project: Project) -> None:
         "api": api_url(project),
         "visUrl": pyvis_url(VIS),
         "editorStyles": [component_url(style) for style in EDITOR_STYLES],
-        "isReadOnly": project.database.is_read_only,
+        "isReadOnly": not project.may("annotator"),
     }
     mount("ask/page.js", data, key="debugger", styles=(*STYLES, "shared/picker.css", "ask/ask.css"))

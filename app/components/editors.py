@@ -1,5 +1,6 @@
 """The sentence editor, and the other components that change labels or knowledge."""
 
+from ...annotations.team import GOLD
 from ..editing.items import search_of
 from ..project import Project
 from .mount import api_url, mount
@@ -16,7 +17,8 @@ def sentence_stream(project: Project) -> None:
 
 def sentence_browser(project: Project) -> None:
     search = search_of(project)
-    data = {"api": api_url(project), "sources": search.sources(), "annotators": search.annotators()}
+    annotators = search.annotators() if project.may("admin") else []
+    data = {"api": api_url(project), "sources": search.sources(), "annotators": annotators}
     mount("browse/browse.js", data, key="sentence-browser", styles=(*EDITOR_STYLES, "browse/browse.css"))
 
 
@@ -26,5 +28,16 @@ def label_set_editor(project: Project) -> None:
 
 
 def knowledge_editor(project: Project) -> None:
-    data = {"api": api_url(project), "isReadOnly": project.database.is_read_only}
+    data = {"api": api_url(project), "isReadOnly": not project.may("admin")}
     mount("knowledge/knowledge.js", data, key="knowledge", styles=("shared/controls.css", "knowledge/knowledge.css"))
+
+
+def review(project: Project) -> None:
+    main, gold = project.with_labels(None), project.as_annotator(GOLD)
+    data = {"mainApi": api_url(main), "goldApi": api_url(gold), "labels": main.annotator}
+    mount("review/review.js", data, key="review", styles=(*EDITOR_STYLES, "browse/browse.css", "review/review.css"))
+
+
+def sign_in_form(ticket: str = "") -> None:
+    """With a ticket, it signs in by itself."""
+    mount("account/sign_in.js", {"ticket": ticket}, key="sign-in", styles=("shared/controls.css",))

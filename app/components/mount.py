@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from streamlit.components.v2 import component
 
+from ...annotations.team import GOLD
 from ..project import Project
 
 FOLDER = Path(__file__).parent
@@ -35,8 +36,10 @@ def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = ()) -> No
 
 
 def api_url(project: Project) -> str:
-    """Names the project, so that a tab left open cannot send its edits to another one served on the same port."""
-    return f"/api/{project.labels.identity()}/"
+    """Names the project and the annotator, so that edits which a browser has kept cannot become another's."""
+    is_alone = project.person is None and project.annotator != GOLD
+    whose = "" if is_alone else f"-{blake2b(project.annotator.encode(), digest_size=8).hexdigest()}"
+    return f"/api/{project.labels.identity()}{whose}/"
 
 
 def component_url(path: str) -> str:

@@ -59,7 +59,7 @@ def _scores(runs: Mapping[str, Outcomes]) -> None:
 def _by_type(outcomes: Outcomes) -> dict[str, float]:
     scores = defaultdict(list)
     for outcome in outcomes.values():
-        scores[outcome.kind or "no type"].append(main_score(outcome))
+        scores[outcome.kind or "no type"].append(main_score(outcome.scores))
     return {f"{kind} ({len(own):,})": 100 * mean(own) for kind, own in sorted(scores.items())}
 
 

@@ -9,12 +9,13 @@ from ...annotations import HoplensError, Trace
 from ...annotations.formats import write_whole
 from ..exporting import refuse_to_overwrite
 from ..project import Project
+from .runs import visible_run
 
 RunFormat = Literal["json", "graphml", "html"]
 
 
 def exported_run(project: Project, run: int, format: RunFormat) -> str:
-    return _as_text(project.runs.get(run), format)
+    return _as_text(visible_run(project, run), format)
 
 
 def write_run(project: Project, trace: Trace, path: Path) -> None:

@@ -15,7 +15,8 @@ class Home(Record, frozen=True, omit_defaults=False):
 
 
 def home(project: Project) -> Home:
-    latest = {run.question: (run.id, run.question, run.answer) for run in reversed(project.runs.recent())}
+    runs = project.runs.recent(annotator=project.seen_annotator)
+    latest = {run.question: (run.id, run.question, run.answer) for run in reversed(runs)}
     recent = sorted(latest.values(), reverse=True)[:LISTED]
     is_empty = not (project.knowledge.revision() or project.questions.count())
     return Home(example_questions(project), project.questions.sets(), recent, is_empty)

@@ -9,11 +9,12 @@ from ...db.sources import SourceStore
 from ..editing.actions import act, successor
 from ..editing.items import item_for
 from ..project import Project
+from .runs import visible_run
 
 
 def keep(project: Project, run: int, expected: str | None = None) -> str:
     """The run's answers are taken as right unless another is `expected`. Returns what was kept, in words."""
-    trace = project.runs.get(run)
+    trace = visible_run(project, run)
     case = _as_answered(project, trace) if expected is None else _expecting(trace.question, expected.strip())
     if not case.answers or not all(case.answers):
         raise HoplensError("There is no answer to keep. Give the one that you expect.")

@@ -46,26 +46,34 @@ def fork(
 ) -> Iterator[Shown | Activity]:
     if len(overrides) + len(added) > MAX_OVERRIDES:
         raise HoplensError(f"A run may have {MAX_OVERRIDES} overrides.")
-    yield from _computed(project, project.runs.get(run).question, settings, with_overrides(overrides, added))
+    yield from _computed(project, visible_run(project, run).question, settings, with_overrides(overrides, added))
+
+
+def visible_run(project: Project, run: int) -> Trace:
+    """A trace holds the labels that it used."""
+    trace = project.runs.get(run)
+    project.require_sight_of(trace.inputs.annotator)
+    return trace
 
 
 def stored_run(project: Project, run: int) -> Shown:
-    return _whole(project, project.runs.get(run), run)
+    return _whole(project, visible_run(project, run), run)
 
 
 def evaluated_run(project: Project, outcome: int) -> Shown:
     """It becomes a run like any other."""
     trace = project.evaluations.store.trace(outcome)
+    project.require_sight_of(trace.inputs.annotator)
     return _whole(project, trace, project.runs.add(trace))
 
 
 def changed_since(project: Project, run: int) -> list[str]:
     """Apart from the run itself, which so need not wait for the model."""
-    return project.changed_since(project.runs.get(run))
+    return project.changed_since(visible_run(project, run))
 
 
 def why_not(project: Project, run: int, expected: str) -> Diagnosis:
-    return project.why_not(project.runs.get(run), expected)
+    return project.why_not(visible_run(project, run), expected)
 
 
 def reader_progress(project: Project) -> dict[str, Any]:
@@ -76,6 +84,7 @@ def reader_progress(project: Project) -> dict[str, Any]:
 def _computed(
     project: Project, question: Question, settings: Settings, overrides: Sequence[Override]
 ) -> Iterator[Shown | Activity]:
+    project = project.with_version(project.model_version)  # a training may switch it meanwhile
     with ThreadPoolExecutor(1) as background:
         loading = background.submit(project.load_model)
         while not wait([loading], PATIENCE_SECONDS).done:

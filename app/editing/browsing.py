@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ...annotations import HoplensError, Sentence
-from ...annotations.fixes import Fix, Hit, Search, fixed, hits
+from ...annotations.fixes import Fix, Search, fixed, hits
 from ...annotations.sentence import Record
 from ...annotations.tokens import tokenized
 from ...annotations.work import Status
@@ -14,18 +14,11 @@ from ...db.labels import Version
 from ...db.sentence_search import SentenceFilter
 from ..project import Project
 from .actions import act, successor
+from .excerpts import Piece, excerpt
 from .items import search_of
 from .suggesting import with_suggestions
 
 PAGE_SIZE = 25
-_CONTEXT = 60  # code points on each side of the first hit
-_EXCERPT = 240
-
-
-class Piece(Record, frozen=True):
-    text: str
-    hit: bool = False
-    label: str = ""
 
 
 class Row(Record, frozen=True, omit_defaults=False):
@@ -48,6 +41,7 @@ class Preview(Record, frozen=True):
 
 
 def listing(project: Project, wanted: SentenceFilter, page: int) -> Listing:
+    project.require_sight_of(wanted.annotator)
     search = search_of(project)
     ids = search.ids(wanted, page * PAGE_SIZE, PAGE_SIZE)
     current = project.labels.current(ids, wanted.annotator or project.annotator)
@@ -103,15 +97,4 @@ def _description(search: Search, fix: Fix, count: int) -> str:
 
 def _row(version: Version, search: Search) -> Row:
     work = version.work
-    return Row(version.sentence_id, _excerpt(work.sentence.text, hits(work.sentence, search)), work.status, work.flag)
-
-
-def _excerpt(text: str, found: list[Hit]) -> list[Piece]:
-    position = max(0, found[0].start - _CONTEXT) if found and len(text) > _EXCERPT else 0
-    end = position + _EXCERPT
-    pieces = [Piece("…")] if position else []
-    for hit in found:
-        if position <= hit.start < end:
-            pieces += [Piece(text[position : hit.start]), Piece(text[hit.start : hit.end], True, hit.label)]
-            position = hit.end
-    return [*pieces, Piece(text[position:end] + "…" * (max(end, position) < len(text)))]
+    return Row(version.sentence_id, excerpt(work.sentence.text, hits(work.sentence, search)), work.status, work.flag)

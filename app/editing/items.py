@@ -1,23 +1,28 @@
 """What the editor is given to show."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
-from ...annotations import HoplensError, Layer, Question, Sentence
+from ...annotations import LAYERS, HoplensError, Layer, Question, Sentence
 from ...annotations.completion import completed
 from ...annotations.label_sets import LabelSet
 from ...annotations.sentence import Record
+from ...annotations.team import GOLD
 from ...annotations.tokens import tokenized
 from ...annotations.work import Status, Supervision, Work
 from ...db.labels import Version
 from ...db.sentence_search import SentenceFilter, SentenceSearch
 from ...db.sources import SourceStore
+from ..learning.ordering import Order, ranking_for
 from ..project import Project
 from .actions import history_of
 from .evidence import cited_sentence
 from .saving import conflicting_versions
 from .suggesting import in_project_terms, wants_suggestions, with_suggestions
+
+MOST_AT_ONCE = 100
 
 
 class Conflict(Record, frozen=True):
@@ -67,13 +72,29 @@ def suggested_items(project: Project, ids: Sequence[int]) -> list[Item]:
     return [replace(item, sentence=s, awaits_suggestions=False) for item, s in zip(found, sentences, strict=True)]
 
 
-def items_after(project: Project, wanted: SentenceFilter, after: int | None, limit: int) -> list[Item]:
-    """Going round to the project's start, where nothing follows."""
-    search, place = search_of(project), project.labels.place(after) if after else None
-    return items(project, search.following(wanted, place, limit) or search.following(wanted, None, limit))
+def items_after(
+    project: Project, wanted: SentenceFilter, after: int | None, limit: int, order: Order = "file",
+    layers: Sequence[Layer] = LAYERS,
+) -> list[Item]:  # fmt: skip
+    """Going round to the start, where nothing follows. In a team, what is still to do is handed out under a lease."""
+    project.require_sight_of(wanted.annotator)
+    settings, limit = project.settings.get(), min(max(limit, 0), MOST_AT_ONCE)
+    hands_out = project.person is not None and project.annotator != GOLD and "new" in wanted.statuses
+    search = SentenceSearch(project.database, project.annotator, settings.overlap if hands_out else None)
+    ranked = (
+        None if order == "file" else ranking_for(project, wanted, order, layers).after(project, search, after, limit)
+    )
+    place = project.labels.place(after) if after else None
+    with project.database.write() if hands_out else nullcontext():
+        ids = search.among(wanted, ranked) if ranked else search.following(wanted, place, limit)
+        ids = ids or search.following(wanted, None, limit)
+        if hands_out:
+            project.leases.grant(ids, project.annotator, 60 * settings.lease_minutes)
+    return items(project, ids)
 
 
 def item_before(project: Project, wanted: SentenceFilter, before: int) -> Item:
+    project.require_sight_of(wanted.annotator)
     place = project.labels.place(before)
     found = items(project, search_of(project).preceding(wanted, place, 1)) if place else []
     if not found:

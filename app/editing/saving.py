@@ -9,10 +9,11 @@ from msgspec.structs import asdict, replace
 from ...annotations import HoplensError, Sentence
 from ...annotations.edits import Edit
 from ...annotations.sentence import Record
-from ...annotations.work import SideEffect, Supervision
+from ...annotations.work import SideEffect, Status, Supervision
 from ...db.label_tables import IMPORTED
 from ...db.labels import Version
 from ...db.sources import SourceStore
+from ..learning.jobs import start_if_due
 from ..project import Project
 from .actions import act, history_of, successor
 from .evidence import cited_sentence
@@ -29,14 +30,23 @@ class Receipt(Record, frozen=True):
 
 def save(project: Project, edits: Sequence[msgspec.Raw]) -> list[Receipt]:
     """A receipt for each, once all are on disk. They come undecoded, so that a bad one cannot hold up the rest."""
-    receipts = []
+    receipts: list[Receipt] = []
+    statuses: dict[int | None, Status] = {}  # by sentence
     with project.database.write() as connection:
         for encoded in edits:
             try:
                 with connection.begin_nested():
-                    receipts.append(_save(project, msgspec.json.decode(encoded, type=Edit)))
+                    edit = msgspec.json.decode(encoded, type=Edit)
+                    receipts.append(_save(project, edit))
+                if receipts[-1].outcome == "saved":
+                    statuses[receipts[-1].sentence_id] = edit.status
             except (HoplensError, msgspec.DecodeError) as error:
                 receipts.append(Receipt("refused", reason=str(error)))
+        if project.person:
+            finished = [number for number, status in statuses.items() if number and status in ("accepted", "skipped")]
+            project.leases.renew(project.annotator, 60 * project.settings.get().lease_minutes, finished)
+    if "accepted" in statuses.values():
+        start_if_due(project)
     return receipts
 
 
@@ -86,7 +96,7 @@ def _base_of(project: Project, edit: Edit) -> Version:
         base = next(iter(project.labels.with_text(edit.shown.text, IMPORTED)), None)
     else:
         base = project.labels.version(edit.base or "")
-    if base is None:
+    if base is None or base.annotator not in (IMPORTED, project.annotator):
         raise HoplensError("It builds on a version of the sentence that is not stored.")
     return base
 

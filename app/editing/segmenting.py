@@ -1,5 +1,6 @@
 """Splitting and merging sentences, for every annotator, and in the documents and evidence that hold them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from uuid import uuid4
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from ...annotations import Document, HoplensError, Sentence
 from ...annotations.question import with_citations_moved
 from ...annotations.segments import merge_sentences, split_sentence
+from ...annotations.team import GOLD
 from ...annotations.tokens import tokenized
 from ...annotations.work import SideEffect, Work
 from ...db.label_tables import IMPORTED
@@ -51,7 +53,8 @@ def merge(project: Project, sentence_id: int) -> int:
         text, place = _movable_text(project, sentence_id), _place(project, sentence_id)
         gap, next_id = _following(project, text, place)
         next_text = _movable_text(project, next_id)
-        owners = {head.annotator for head in project.labels.heads_of([sentence_id, next_id])}
+        heads = Counter(head.annotator for head in project.labels.heads_of([sentence_id, next_id]))
+        owners = [owner for owner, count in heads.items() if owner != GOLD or count > 1]  # half is not settled
         pairs = {owner: project.labels.current([sentence_id, next_id], owner) for owner in owners}
         works = {o: [_merged_work(project, p[sentence_id].work, gap, p[next_id].work)] for o, p in pairs.items()}
 
@@ -106,7 +109,8 @@ def _split_work(project: Project, annotator: str, heads: dict[str, Work], first_
         parts = split_sentence(work.sentence, first_end, at)
     except HoplensError as error:
         if annotator not in (IMPORTED, project.annotator):
-            raise HoplensError(f"In the labels of {annotator}: {error}") from error
+            cause = error if project.may("admin") else "A label reaches across that place. Flag it for an admin."
+            raise HoplensError(f"In the labels of {annotator}: {cause}") from error
         if annotator == project.annotator or project.annotator not in heads:
             raise
         # The annotator has corrected what stood in the way, so the imported labels do not fit the parts.

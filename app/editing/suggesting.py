@@ -1,9 +1,9 @@
 """The model's suggestions, for the layers that a sentence lacks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from ...annotations import Layer, Sentence
+from ...annotations import LAYERS, Layer, Sentence
 from ...annotations.completion import absent_layers, completed
 from ...annotations.fixes import renamed
 from ...annotations.label_sets import LabelSet
@@ -16,12 +16,14 @@ def wants_suggestions(sentence: Sentence) -> bool:
     return 0 < len(sentence.tokens) <= MOST_TOKENS and bool(absent_layers(sentence))
 
 
-def with_suggestions(project: Project, sentences: Sequence[Sentence]) -> list[Sentence]:
+def with_suggestions(
+    project: Project, sentences: Sequence[Sentence], wanted: Collection[Layer] = LAYERS
+) -> list[Sentence]:
     """The sentences must have tokens. Waits for the model, and raises `HoplensError` if there is none."""
     lacking: dict[frozenset[Layer], list[int]] = defaultdict(list)
     for place, sentence in enumerate(sentences):
         if wants_suggestions(sentence):
-            lacking[frozenset(absent_layers(sentence))].append(place)
+            lacking[frozenset(absent_layers(sentence).intersection(wanted))].append(place)
     label_sets, filled = project.labels.sets.all(), list(sentences)
     for layers, places in lacking.items():  # so that suggested relations join the entities that a person has marked
         for place, suggested in zip(places, project.analyze([sentences[p] for p in places], layers), strict=True):

@@ -7,6 +7,7 @@ from typing import Literal
 from ...annotations import Document, Fact, HoplensError, name_key
 from ...annotations.identifiers import is_id
 from ...annotations.sentence import Record
+from ...db.database import Database
 from ...db.knowledge_lists import KnowledgeLists
 from ...db.sources import SourceStore
 from ..project import Project
@@ -39,7 +40,7 @@ def find_knowledge(project: Project, shelf: Shelf, typed: str) -> list[Entry]:
         names = _names(project, entities)
         return [Entry(entity, names.get(entity, entity)) for entity in entities]
     if shelf == "relations":
-        relations = _relations(project, project.knowledge.revision()).items()
+        relations = _relations(project.database, project.knowledge.revision()).items()
         return [Entry(name, name, f"{n:,}") for name, n in relations if name_key(typed) in name_key(name)][:LISTED]
     found = {number: Entry(number, title) for number, title in lists.titles_holding(typed, LISTED).items()}
     for sentence in project.knowledge.search(typed, LISTED):
@@ -64,8 +65,8 @@ def stored_document(project: Project, number: int) -> Document:
 
 
 @lru_cache(maxsize=1)
-def _relations(project: Project, _revision: int) -> dict[str, int]:
-    return KnowledgeLists(project.database).relations()
+def _relations(database: Database, _revision: int) -> dict[str, int]:
+    return KnowledgeLists(database).relations()
 
 
 def _names(project: Project, entities: Iterable[str]) -> dict[str, str]:

@@ -17,11 +17,15 @@ DEFAULTS = Settings()
 
 
 def evaluate_page(project: Project) -> None:
-    if not project.database.is_read_only:
+    if project.may("annotator"):
         start_form(project)
-    if project.evaluations.running():
-        progress(project)
-    plans = project.evaluations.store.plans()
+    plans = project.evaluations.store.plans(project.seen_annotator)
+    for number in filter(plans.__contains__, project.evaluations.running()):
+        bar, stop = st.columns([10, 1], vertical_alignment="bottom")
+        if project.may("annotator") and stop.button("Stop", f"stop {number}", width="stretch"):
+            project.evaluations.stop(number)
+        with bar:
+            progress(project, number, plans[number].questions)
     if not plans:
         st.caption("Results appear here: scores by question type, and each failure under the stage that lost it.")
         return
@@ -30,9 +34,11 @@ def evaluate_page(project: Project) -> None:
     shown = first.selectbox("Results of", list(plans), format_func=names.__getitem__, key=f"shown {max(plans)}")
     alike = [n for n, plan in plans.items() if n != shown and plan.question_set == plans[shown].question_set]
     other = second.selectbox("Compared with", alike, None, names.__getitem__, placeholder="Another run of this set")
-    if not project.database.is_read_only:
+    if project.may("annotator"):
         with remove.popover("Delete", width="stretch"):
-            st.button(f"Delete run {shown} for good", on_click=project.evaluations.remove, args=[shown])
+            if st.button(f"Delete run {shown} for good"):
+                project.evaluations.remove(shown)
+                st.rerun()
     outcomes = {number: project.evaluations.store.outcomes(number) for number in (shown, other) if number}
     for number, own in outcomes.items():
         if len(own) < plans[number].questions and number not in project.evaluations.running():
@@ -69,19 +75,16 @@ def start_form(project: Project) -> None:
                 "half_the_facts": st.checkbox("Hide half the facts"),
             }
         if columns[5].form_submit_button("Run", type="primary", width="stretch"):
-            project.evaluations.start(name, replace(DEFAULTS, sources=sources, **changes), weights, limit)
+            settings = replace(DEFAULTS, sources=sources, **changes)
+            project.evaluations.start(name, settings, weights, limit, project.annotator)
 
 
 @st.fragment(run_every=0.5)
-def progress(project: Project) -> None:
-    running, plans = project.evaluations.running(), project.evaluations.store.plans()
-    if not running:
+def progress(project: Project, number: int, total: int) -> None:
+    if number not in project.evaluations.running():
         st.rerun()
-    for number in running:
-        bar, stop = st.columns([10, 1], vertical_alignment="bottom")
-        done, total = project.evaluations.store.done(number), plans[number].questions
-        bar.progress(done / total, f"Run {number}: {done:,} of {total:,} questions. It goes on if you leave this page.")
-        stop.button("Stop", f"stop {number}", on_click=project.evaluations.stop, args=[number], width="stretch")
+    done = project.evaluations.store.done(number)
+    st.progress(done / total, f"Run {number}: {done:,} of {total:,} questions. It goes on if you leave this page.")
 
 
 def described(number: int, plan: Plan) -> str:

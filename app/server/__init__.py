@@ -1,5 +1,6 @@
 """The web app's server."""
 
+from .address import Address
 from .serve import serve
 
-__all__ = ["serve"]
+__all__ = ["Address", "serve"]

@@ -12,6 +12,7 @@ OPTIONS = {
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
+    "server.maxUploadSize": 1,  # MB. No page takes files, and the route is open before sign-in
     "theme.light.primaryColor": "#2f5fd0",
     "theme.dark.primaryColor": "#5b8def",
 }

@@ -106,6 +106,7 @@ class Run:
         ):
             classes = [link for link in class_links(analysis, self.knowledge) if link not in links]
             links += relinked(analysis, classes, [one for one in inputs.overrides if one.action == "unlink"])
+        self.conditions = conditions
         starts = starts_of(analysis, links, conditions) if not self.context else [Start(k, (k.entity,)) for k in links]
         if self._is_read_alone:  # all of it is read, so there is nothing to expand towards
             starts = []

@@ -1,6 +1,6 @@
 """The encoder that every task shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -39,6 +39,7 @@ class Encoder(nn.Module):
         height = torch.linspace(0, 1, self.depth + 1)
         self.layer_mix = nn.Parameter(torch.stack([0 * height, height, 8 * height, 8 * height]))  # a row for each View
         self.pieces = pieces_of(folder, config)
+        self.remembered: dict[Hashable, tuple[Tensor, Tensor]] | None = None  # only for an encoder that is left alone
         # On its first run, transformers hooks the layers that it finds to record their states. It must find them all.
         self.transformer(torch.zeros(1, 1, dtype=torch.int64), output_hidden_states=True)
 
@@ -65,6 +66,14 @@ class Encoder(nn.Module):
         return in_context, normalize(first_pieces + 0.3 * last_pieces, dim=-1)
 
     def encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[Tensor], list[Tensor]]:
+        if self.remembered is None:
+            return self._encode(inputs, view)
+        keys = [(view, *map(tuple, one)) for one in inputs]
+        if missing := {key: one for key, one in zip(keys, inputs, strict=True) if key not in self.remembered}:
+            self.remembered |= zip(missing, zip(*self._encode(list(missing.values()), view), strict=True), strict=True)
+        return [self.remembered[key][0] for key in keys], [self.remembered[key][1] for key in keys]
+
+    def _encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[Tensor], list[Tensor]]:
         depth = self.analysis_depth if view.is_shallow else self.depth
         on_gpu = self.layer_mix.is_cuda
 

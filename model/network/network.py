@@ -1,13 +1,14 @@
 """The encoder with all its heads, and its weights file."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
-from torch import nn
+from torch import Tensor, nn
 
 from ...annotations import HoplensError
 from ..config import ModelConfig
+from ..runtime.weights import stored_tensors
 from .analysis import ArcLabeller, PhraseScorer, Tagger
 from .encoder import Encoder
 from .hub_reader import HubReader
@@ -51,6 +52,17 @@ class Network(nn.Module):
         return {name: w for name, w in transformer.named_parameters("encoder.transformer") if w is not embeddings}
 
     def save(self, path: Path) -> None:
+        write_weights(self._stored(), self.config, path)
+
+    def save_heads(self, heads: Collection[str], base: Path, path: Path) -> None:
+        """`base` with these heads in place of its own. The rest stays bit for bit, so the encoder's version does."""
+        write_weights(stored_tensors(base, "pt") | self._stored(heads), self.config, path)
+
+    def save_changes(self, modules: Collection[str], base: Path, path: Path) -> None:
+        """These modules alone, in a file that takes the rest from `base`, beside it."""
+        write_weights(self._stored(modules), self.config, path, base)
+
+    def _stored(self, modules: Collection[str] = ()) -> dict[str, Tensor]:
         """Heads in half precision; of the encoder, only how it differs from the pretrained one, in 8 bits."""
         stored = {FINGERPRINT: fingerprint(self._pretrained)}
         for name, weight in self.state_dict().items():
@@ -61,16 +73,11 @@ class Network(nn.Module):
                 stored[name], stored[name + SCALE] = (change / scale).round().to(torch.int8), scale
             elif not name.startswith("encoder.transformer"):
                 stored[name] = weight.half()
-        write_weights(stored, self.config, path)
-
-    def save_heads(self, heads: tuple[str, ...], base: Path, path: Path) -> None:
-        """`base` with these heads in place of its own. The rest stays bit for bit, so the encoder's version does."""
-        new = {name: weight.half() for name, weight in self.state_dict().items() if name.partition(".")[0] in heads}
-        write_weights(load_file(base) | new, self.config, path)
+        return {name: weight for name, weight in stored.items() if not modules or name.partition(".")[0] in modules}
 
     def load(self, path: Path, partly: bool = False) -> list[str]:
         """Returns the heads' weights that the file lacks or holds in another shape, which only `partly` allows."""
-        stored = load_file(path)
+        stored = stored_tensors(path, "pt")
         check_fingerprint(stored[FINGERPRINT], fingerprint(self._pretrained), self.config, path)
         weights, lacking = self.state_dict(), []
         for name in weights:

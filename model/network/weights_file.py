@@ -14,9 +14,10 @@ from ..config import ModelConfig
 FINGERPRINT = "encoder.fingerprint"
 
 
-def write_weights(stored: dict[str, Tensor], config: ModelConfig, path: Path) -> None:
+def write_weights(stored: dict[str, Tensor], config: ModelConfig, path: Path, base: Path | None = None) -> None:
+    metadata = {"config": msgspec.json.encode(config).decode()} | ({"base": base.name} if base else {})
     partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(save(stored, metadata={"config": msgspec.json.encode(config).decode()}))
+    partial.write_bytes(save(stored, metadata))
     partial.replace(path)
 
 

@@ -15,7 +15,7 @@ from ..network.reasoner import ENTITY_FEATURES
 from ..operators import OPERATORS
 from ..pool_features import PAIR_FEATURES, SENTENCE_FEATURES
 from .int8 import quantize
-from .weights import read_config
+from .weights import ANALYSIS_HEADS, read_config
 
 # An input's type and axes. A named axis varies in size.
 Signature = dict[str, tuple[type, *tuple[str | int, ...]]]
@@ -96,7 +96,8 @@ def export(precision: str, weights: Path, encoder: Path, encoder_graph: Path | N
         (encoder_graph / "special.json").write_bytes(msgspec.json.encode(network.encoder.pieces.special))
     if head_graphs:
         for name, signature in head_signatures(network).items():
-            _write_graph(network.get_submodule(name), signature, head_graphs / f"{name}.onnx")
+            if name in ANALYSIS_HEADS or not network.config.tuned_layers:
+                _write_graph(network.get_submodule(name), signature, head_graphs / f"{name}.onnx")
 
 
 class _AtDepth(nn.Module):

@@ -46,6 +46,11 @@ class Graphs:
         self._graphs: dict[str, Graph] = {}
         self._lock = Lock()
 
+    def open_all(self) -> None:
+        """After this, the folder may go."""
+        for path in self._folder.glob("*.onnx"):
+            self[path.stem]
+
     def __getitem__(self, name: str) -> Graph:
         with self._lock:
             if name not in self._graphs:
@@ -55,9 +60,12 @@ class Graphs:
 
 class ExportedEncoder:
     def __init__(self, folder: Path) -> None:
-        self._graphs = Graphs(folder)
+        self.folder, self._graphs = folder, Graphs(folder)
         special = msgspec.json.decode((folder / "special.json").read_bytes(), type=SpecialPieces)
         self.pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")), special)
+
+    def open_all(self) -> None:
+        self._graphs.open_all()
 
     def encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[np.ndarray], list[np.ndarray]]:
         graph = self._graphs["lower layers" if view.is_shallow else "all layers"]

@@ -16,7 +16,7 @@ from ..config import DEFAULT_ENCODER, ModelConfig
 from ..pieces import EncoderInput, View
 from ..relation_names import name_words
 from .analysis.analyzer import Analyzer
-from .cache import exported_graphs
+from .cache import Exporter, exported_graphs
 from .graphs import ExportedEncoder, Graphs
 from .hub_reader import HubReaderLoader
 from .weights import SHIPPED_READER, SHIPPED_WEIGHTS, read_config, versions
@@ -49,11 +49,12 @@ class NameVectors(NamedTuple):
 
 class Model:
     def __init__(
-        self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs, hub_reader: HubReaderLoader
-    ) -> None:
+        self, config: ModelConfig, version: str, encoder: ExportedEncoder, heads: Graphs, hub_reader: HubReaderLoader,
+        tuned: Analyzer | None = None,
+    ) -> None:  # fmt: skip
         self.version, self.language, self.skip_chance = version, config.language, config.skip_chance
         self.encoder, self.heads, self.hub_reader = encoder, heads, hub_reader
-        self.analyzer = Analyzer(config, encoder, heads)
+        self.analyzer = Analyzer(config, encoder, heads, tuned)
         self.analyses_of = Remembered(lambda texts: self.analyzer.analyze(list(map(Sentence, texts))), 20_000)
         self.text_vectors = Remembered(self._encode_texts, 50_000)
         self.name_vectors = Remembered(self._encode_names, 10_000)
@@ -96,9 +97,35 @@ def load_model(
     config, version = read_config(weights), versions(weights)
     if config.reader_rank:
         raise HoplensError(f"{weights} holds a reader alone. Name it as `reader_weights`, not as `weights`.")
+    if config.tuned_layers:
+        raise HoplensError(f"{weights} is part of a project's version, and is used through `hoplens versions`.")
     if (config.language, config.encoder) == ("en", DEFAULT_ENCODER):
         reader_weights = reader_weights or SHIPPED_READER
     hub_reader = HubReaderLoader(reader_weights, reader, precision, report)
     graphs = exported_graphs(weights, version, encoder or config.encoder, "encoder", precision, report)
     name = "-".join((*version, *(hub_reader.version or ())[:1]))
     return Model(config, name, ExportedEncoder(graphs[0]), Graphs(graphs[1]), hub_reader)
+
+
+def tuned_model(
+    base: Model, labels: Path | None, answers: Path | None, encoder: str | None = None,
+    report: Callable[[str], None] = _to_stderr, export: Exporter | None = None,
+) -> Model:  # fmt: skip
+    """`base`, with the weights that have learnt from a project's labels, and those that have from its answers."""
+    names = [base.version]
+
+    def parts(weights: Path) -> tuple[ModelConfig, ExportedEncoder, Graphs]:
+        config, version = read_config(weights), versions(weights)
+        folders = exported_graphs(weights, version, encoder or config.encoder, "encoder", "int8", report, export)
+        own, heads = (
+            base.encoder if folders[0] == base.encoder.folder else ExportedEncoder(folders[0]),
+            Graphs(folders[1]),
+        )
+        names.append(version[1])
+        for graphs in (own, heads):  # another process may clear them away, once it has switched to another version
+            graphs.open_all()
+        return config, own, heads
+
+    config, own_encoder, heads = parts(answers) if answers else (base.analyzer.config, base.encoder, base.heads)
+    tuned = Analyzer(*parts(labels)) if labels else None
+    return Model(config, "-".join(names), own_encoder, heads, base.hub_reader, tuned)

@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 
@@ -23,7 +22,7 @@ from .tasks import Lesson
 from .tasks.matching import matching_lesson
 from .trainer import Trainer
 
-HEADS = ("name_matcher", "hop_scorer", "path_state")
+MATCHER_HEADS = ("name_matcher", "hop_scorer", "path_state")
 STEPS, RATE, BATCH = 150, 2e-4, 24
 # General questions take turns with the project's own, or the heads would forget the operators.
 TURNS = ("own", "operations", "own", "general")
@@ -37,24 +36,24 @@ def adapt(
     torch.manual_seed(0)
     network = Network(config, encoder_folder(encoder or config.encoder))
     network.load(weights)
-    written, attributes = written_schemas(), written_attributes()
-    akin = cache(partial(akin_words, network.encoder))
     chance = random.Random(0)
-    own = OwnQuestionGenerator(walks, written, chance, akin)
-    general = QuestionGenerator(written, written, own.entities, chance, akin)
-    general_vocabulary = Vocabulary.of(written, (), attributes)
-    sources = {
-        "own": (own, own.vocabulary),
-        "general": (general, general_vocabulary),
-        "operations": (OperationGenerator(general, attributes), general_vocabulary),
-    }
+    own = OwnQuestionGenerator(walks, written_schemas(), chance, cache(partial(akin_words, network.encoder)))
+    sources = {"own": (own, own.vocabulary), **general_sources(network, own.entities, chance)}
 
     def match(turn: Turn) -> Lesson:
         generator, vocabulary = sources[TURNS[turn.number % len(TURNS)]]
         return matching_lesson([(drawn(generator.question, BATCH), vocabulary)], chance)
 
-    recipe = Recipe((Stage({"paths": steps}, RATE),), config, checkpoint_every=steps)
-    with TemporaryDirectory() as scratch:
-        Trainer(network, recipe, 0, Path(scratch, "checkpoint.safetensors"), ()).run(partial(map, match))
-    network.save_heads(HEADS, weights, output)
+    Trainer(network, Recipe((Stage({"paths": steps}, RATE),), config), 0).run(partial(map, match))
+    network.save_heads(MATCHER_HEADS, weights, output)
     return len(own.schemas)
+
+
+def general_sources(
+    network: Network, entities: Sequence[str], chance: random.Random
+) -> dict[str, tuple[QuestionGenerator | OperationGenerator, Vocabulary]]:
+    """Of questions like those that the matcher was trained on."""
+    written, attributes = written_schemas(), written_attributes()
+    general = QuestionGenerator(written, written, entities, chance, cache(partial(akin_words, network.encoder)))
+    vocabulary = Vocabulary.of(written, (), attributes)
+    return {"general": (general, vocabulary), "operations": (OperationGenerator(general, attributes), vocabulary)}

@@ -24,6 +24,7 @@ from .partner import Partner
 from .recipe import LOSS_WEIGHTS, Recipe, Stage, TaskName
 from .tasks import Lesson, Losses
 
+Watcher = Callable[[float, Mapping[str, float]], None]  # hears the share that is done, and the step's losses
 WARM_UP = 0.04
 console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
@@ -32,8 +33,9 @@ class Trainer:
     """Runs one stage. `checkpoint` holds the network and optimiser after the last saved step."""
 
     def __init__(
-        self, network: Network | HubReader, recipe: Recipe, number: int, checkpoint: Path, start: Sequence[str]
-    ) -> None:
+        self, network: Network | HubReader, recipe: Recipe, number: int, checkpoint: Path | None = None,
+        start: Sequence[str] = (),
+    ) -> None:  # fmt: skip
         """`start` names the weights that the training began with."""
         self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
         self.start = start
@@ -48,34 +50,38 @@ class Trainer:
         self.optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], betas=(0.9, 0.98), fused=True)
         self._recent: dict[str, deque[torch.Tensor]] = defaultdict(lambda: deque(maxlen=30))
 
-    def run(self, lessons_for: Callable[[Sequence[Turn]], Iterable[Lesson]]) -> None:
+    def run(self, lessons_for: Callable[[Sequence[Turn]], Iterable[Lesson]], watch: Watcher | None = None) -> None:
         turns = _turns(self.stage, f"{self.recipe.seed} {self.number}")
         first = saved = self._resume()
         if first == len(turns):
             return
         started, title = time.monotonic(), f"Stage {self.number + 1} of {len(self.recipe.stages)}"
+        steps = range(first, len(turns)) if watch else _shown(title, first, len(turns))
         self.network.train()
         with closing(partner) if (partner := self._partner()) else nullcontext():
-            for step, lesson in zip(_shown(title, first, len(turns)), lessons_for(turns[first:]), strict=True):
+            for step, lesson in zip(steps, lessons_for(turns[first:]), strict=True):
                 backward, done = partial(_backward, lesson, turns[step].seed, self.weights), step + 1
                 if partner and turns[step].task == self.stage.beside:
                     partner.start(backward)
                 else:
-                    self._learn(backward(self.network), progress=step / len(turns))
+                    self._learn(losses := backward(self.network), progress=step / len(turns))
+                    if watch:
+                        watch(done / len(turns), {part: float(loss) for part, loss in losses.items()})
                 if partner and partner.is_busy:
                     if done < len(turns) and turns[done].task != self.stage.beside:
                         continue  # a checkpoint must not leave out work that is under way
                     self._learn(partner.finish(), progress=step / len(turns))
-                if done - saved >= self.recipe.checkpoint_every or done == len(turns):
-                    self._save(saved := done)
+                if self.checkpoint and (done - saved >= self.recipe.checkpoint_every or done == len(turns)):
+                    self._save(self.checkpoint, saved := done)
                     left = (time.monotonic() - started) / (done - first) * (len(turns) - done)
-                    losses = ", ".join(f"{part} {sum(s) / len(s):.3f}" for part, s in sorted(self._recent.items()))
-                    console.print(f"{title}, {done}/{len(turns)}, {left / 60:.0f} min left: {losses}")
+                    figures = ", ".join(f"{part} {sum(s) / len(s):.3f}" for part, s in sorted(self._recent.items()))
+                    console.print(f"{title}, {done}/{len(turns)}, {left / 60:.0f} min left: {figures}")
 
     def _partner(self) -> Partner | None:
         is_shared = self.stage.beside in self.stage.batches and len(self.stage.batches) > 1
-        is_wanted = is_shared and self.network.encoder.layer_mix.is_cpu
-        return Partner(self.network, self.checkpoint.with_suffix(".exchange")) if is_wanted else None
+        if not (is_shared and self.checkpoint and self.network.encoder.layer_mix.is_cpu):
+            return None
+        return Partner(self.network, self.checkpoint.with_suffix(".exchange"))
 
     def _learn(self, losses: Losses, progress: float) -> None:
         share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
@@ -95,16 +101,16 @@ class Trainer:
         so_far = replace(self.recipe, stages=self.recipe.stages[: self.number + 1], checkpoint_every=1)
         return msgspec.json.encode([self.start, so_far]).decode()
 
-    def _save(self, steps: int) -> None:
+    def _save(self, checkpoint: Path, steps: int) -> None:
         tensors = {f"network/{name}": weight.cpu() for name, weight in self.network.state_dict().items()}
         for index, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
-        unfinished = self.checkpoint.with_suffix(".partial")
+        unfinished = checkpoint.with_suffix(".partial")
         save_file(tensors, unfinished, metadata={"steps": str(steps), "origin": self._origin})
-        unfinished.replace(self.checkpoint)
+        unfinished.replace(checkpoint)
 
     def _resume(self) -> int:
-        if not self.checkpoint.exists():
+        if not (self.checkpoint and self.checkpoint.exists()):
             return 0
         with safe_open(self.checkpoint, "pt") as file:
             metadata = file.metadata()

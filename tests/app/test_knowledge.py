@@ -17,8 +17,8 @@ CITING = Question("When did it close?", answers=("1950",), evidence_sentences=(S
 
 
 @pytest.fixture
-def project(tmp_path):
-    with Project.create(tmp_path / "project") as project:
+def project(tmp_path, database_setting):
+    with Project.create(tmp_path / "project", database=database_setting) as project:
         yield project
 
 

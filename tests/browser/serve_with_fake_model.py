@@ -22,5 +22,5 @@ class FakeModel:
 
 
 if __name__ == "__main__":
-    ModelLoader.get = lambda _: FakeModel()
+    ModelLoader.get = lambda *_: FakeModel()
     main()

@@ -24,8 +24,8 @@ DOCUMENTS = [
 
 
 @pytest.fixture
-def database(tmp_path):
-    database = Database.open(f"sqlite:///{tmp_path}/test.db")
+def database(database_url):
+    database = Database.open(database_url)
     yield database
     database.close()
 
@@ -59,6 +59,7 @@ def test_follow_keeps_to_its_direction_order_and_limit(store):
     assert store.follow([FACTS[4].head], Hop("number"), 9) == FACTS[4:]
 
 
+@pytest.mark.parametrize("database_setting", [None])  # only SQLite counts its steps
 def test_a_hub_costs_no_more_than_a_leaf(store, database):
     members = [f"member {number}" for number in range(40_000)]
     store.add_facts(Fact(member, "in", "Hub") for member in members)

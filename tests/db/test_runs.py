@@ -12,8 +12,8 @@ UNANSWERED = Trace(TRACE_FORMAT, Question("Why?"), INPUTS, Sentence("Why?"), no_
 
 
 @pytest.fixture
-def database(tmp_path):
-    database = Database.open(f"sqlite:///{tmp_path}/test.db")
+def database(database_url):
+    database = Database.open(database_url)
     yield database
     database.close()
 

@@ -47,9 +47,9 @@ class Annotator:
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, database_setting):
     """German has no model, so nothing is suggested."""
-    with Project.create(tmp_path / "project", language="de") as project:
+    with Project.create(tmp_path / "project", language="de", database=database_setting) as project:
         yield project
 
 

@@ -85,9 +85,8 @@ class Browser {
         button("button.small", "Next", first + rows.length < total, () => this.#turnTo(this.#page + 1)),
       ],
     );
-    const labelOf = ({ label }) => label && el("small", {}, label);
     const rowButton = (row) =>
-      el("button.sentence", { "data-id": row.id, onclick: () => this.#openEditor(row.id) }, rowCells(row, labelOf));
+      el("button.sentence", { "data-id": row.id, onclick: () => this.#openEditor(row.id) }, rowCells(row));
     const hint = layer ? " A suggestion is found only once its sentence has been edited or accepted." : "";
     show(this.#list, rows.length ? rows.map(rowButton) : el("p.empty", {}, `No sentence matches.${hint}`));
   }

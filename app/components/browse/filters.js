@@ -54,7 +54,7 @@ export class Filters {
       text,
       this.#labelButton,
       status,
-      annotator,
+      annotators.length > 0 && annotator,
       source,
       flag,
     );

@@ -75,8 +75,8 @@ export class Editor {
   }
 
   /** Works through the sentences that match `filter`, starting at `id` if given. */
-  async start(filter, id) {
-    this.queue = new Queue(this.source, filter);
+  async start(filter, id, order = "file") {
+    this.queue = new Queue(this.source, filter, () => ({ order, layers: this.layers }));
     await this.whileWaiting(async () => {
       await this.ready;
       await this.open(id);

@@ -30,6 +30,8 @@ class Outbox {
   #sending = null;
   #offline = false;
   #retry;
+  /** Why the last edits could not be sent. */
+  #trouble = "";
 
   constructor(api) {
     this.#call = connect(api);
@@ -69,8 +71,7 @@ class Outbox {
   /** Resolves once every edit is committed. Rejects if the server cannot be reached. */
   async flush() {
     await this.#send();
-    if (this.#offline)
-      throw new Problem("The server cannot be reached. Your edits are kept, and sent when it is back.");
+    if (this.#offline) throw new Problem(`${this.#trouble} Your edits are kept, and sent as soon as they can be.`);
   }
 
   #send() {
@@ -82,7 +83,10 @@ class Outbox {
     clearTimeout(this.#retry);
     do {
       const edits = this.#pending.slice(0, MOST_AT_ONCE);
-      const receipts = await this.#call("save", { edits }, AbortSignal.timeout(PATIENCE_MS)).catch(() => []);
+      const receipts = await this.#call("save", { edits }, AbortSignal.timeout(PATIENCE_MS)).catch((error) => {
+        this.#trouble = error.message;
+        return [];
+      });
       this.#offline = !receipts.length;
       const answered = receipts.map((receipt, index) => ({ edit: edits[index], receipt }));
       for (const { edit } of answered) localStorage.removeItem(this.#prefix + edit.id);

@@ -5,15 +5,20 @@ const REMEMBERED = 50;
 
 export class Queue {
   #source;
+  #ordering;
   #ahead = [];
   #trail = [];
   #fetching = null;
   #generation = 0;
   #current = null;
 
-  /** @param {object} filter the server's `SentenceFilter` */
-  constructor(source, filter) {
+  /**
+   * @param {object} filter the server's `SentenceFilter`
+   * @param {() => {order?: string, layers?: string[]}} ordering asked at each fetch, as rows may be hidden meanwhile
+   */
+  constructor(source, filter, ordering) {
     this.#source = source;
+    this.#ordering = ordering;
     this.filter = filter;
   }
 
@@ -67,7 +72,7 @@ export class Queue {
     // Going round to the start can bring these again, and the annotator may have edited them by then.
     const held = [this.#current, ...this.#ahead].map((item) => item?.id);
     try {
-      const parameters = { wanted: this.filter, after: held.at(-1) ?? null, limit: FETCHED_AT_ONCE };
+      const parameters = { wanted: this.filter, after: held.at(-1) ?? null, limit: FETCHED_AT_ONCE, ...this.#ordering() };
       const fetched = await this.#source.fetch("items_after", parameters);
       held.push(...[this.#current, ...this.#ahead].map((item) => item?.id));
       if (generation === this.#generation) this.#ahead.push(...fetched.filter(({ id }) => !held.includes(id)));

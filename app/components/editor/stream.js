@@ -12,6 +12,12 @@ const QUEUES = {
   Accepted: { statuses: ["accepted"] },
   All: {},
 };
+const ORDERS = {
+  file: "In order",
+  uncertainty: "Most uncertain",
+  disagreement: "Most disputed",
+  answers: "Effect on answers",
+};
 
 export default function render({ parentElement, data }) {
   mounted(parentElement, () => {
@@ -26,10 +32,17 @@ export default function render({ parentElement, data }) {
       Object.keys(QUEUES).map((name) => [name, name]),
     );
     const source = choice("source", "Source", [["", "All sources"], ...data.sources.map((name) => [name, name])]);
-    const editor = new Editor(data.api, [queue, data.sources.length > 1 && source]);
-    const start = (id) => editor.run(() => editor.start({ ...QUEUES[queue.value], source: source.value || null }, id));
+    const order = choice("order", "Order", Object.entries(ORDERS));
+    const editor = new Editor(data.api, [queue, order, data.sources.length > 1 && source]);
+    const filter = () => ({ ...QUEUES[queue.value], source: source.value || null });
+    const start = (id) => editor.run(() => editor.start(filter(), id, order.value));
     editor.onShow = (item) =>
-      writeParameters({ queue: queue.selectedIndex && queue.value, source: source.value, sentence: item?.id });
+      writeParameters({
+        queue: queue.selectedIndex && queue.value,
+        order: order.selectedIndex && order.value,
+        source: source.value,
+        sentence: item?.id,
+      });
     ownPageKeys(editor.element);
     const first = Number.parseInt(readParameter("sentence"));
     queueMicrotask(() => start(first)); // once it is in the page, and can take the focus

@@ -25,14 +25,15 @@ export function connectStream(url) {
   };
 }
 
+const REFUSALS = [400, 401, 403, 429]; // each comes with its reason
 const reaching = (promise) => promise.catch(() => Promise.reject(new Problem("The server cannot be reached.")));
 
 async function post(url, parameters, signal) {
   const response = await reaching(fetch(url, { method: "POST", body: JSON.stringify(parameters), signal }));
   if (response.ok) return response;
-  if (response.status === 400) throw new Problem(await reaching(response.json()));
+  if (REFUSALS.includes(response.status)) throw new Problem(await reaching(response.json()));
   if (response.status >= 500) throw new Problem("Something went wrong. The server's terminal has the details.");
-  throw new Problem("The server now has another project open.");
+  throw new Problem("The server now has another project open, or somebody else has signed in. Reload the page.");
 }
 
 /** Runs `task`, and hands a `Problem`'s message to `report`. */

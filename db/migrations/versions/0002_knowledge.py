@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column("position", sa.Integer, nullable=False),
         sa.Column("text", sa.Text, nullable=False),
     )
-    op.execute("CREATE VIRTUAL TABLE sentence_index USING fts5(title, text, content='', tokenize='porter ascii')")
+    _create_sentence_index()
     counter = op.create_table("knowledge_revision", sa.Column("revision", sa.Integer, nullable=False))
     op.bulk_insert(counter, [{"revision": 0}])
     op.create_table(
@@ -46,6 +46,18 @@ def upgrade() -> None:
         sa.Column("format", sa.Integer, nullable=False),
         sa.Column("trace", sa.LargeBinary, nullable=False),
     )
+
+
+def _create_sentence_index() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute("CREATE VIRTUAL TABLE sentence_index USING fts5(title, text, content='', tokenize='porter ascii')")
+        return
+    # Stems as the configuration `english` does, but keeps the common words, which names may be made of.
+    op.execute("CREATE TEXT SEARCH DICTIONARY hoplens (TEMPLATE = snowball, Language = english)")
+    op.execute("CREATE TEXT SEARCH CONFIGURATION hoplens (COPY = english)")
+    op.execute("ALTER TEXT SEARCH CONFIGURATION hoplens ALTER MAPPING REPLACE english_stem WITH hoplens")
+    op.execute("CREATE TABLE sentence_index (rowid integer PRIMARY KEY, words tsvector NOT NULL)")
+    op.execute("CREATE INDEX ix_sentence_index_words ON sentence_index USING gin (words)")
 
 
 def _create_key_table(name: str, **columns: type[sa.Text | sa.Boolean]) -> None:

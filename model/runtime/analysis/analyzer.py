@@ -16,8 +16,10 @@ from ...pieces import EncoderInput, View, by_length, padded
 from ...word_features import shapes
 from ..graphs import ExportedEncoder, Graphs, in_parallel
 from . import windows
+from .mixing import mixed_entities, mixed_relations
 from .parsing import Parser
 from .relating import suggested_relations
+from .scores import Scores
 from .tagging import entity_spans, pos_tags
 
 WORDS_PER_BATCH = 1024
@@ -34,8 +36,11 @@ class Analysis(NamedTuple):
 
 
 class Analyzer:
-    def __init__(self, config: ModelConfig, encoder: ExportedEncoder, heads: Graphs) -> None:
-        self.config, self.encoder, self.heads = config, encoder, heads
+    def __init__(
+        self, config: ModelConfig, encoder: ExportedEncoder, heads: Graphs, tuned: "Analyzer | None" = None
+    ) -> None:
+        """`tuned` has learnt from a project, and takes over the layers that it was taught."""
+        self.config, self.encoder, self.heads, self.tuned = config, encoder, heads, tuned
 
     def analyze(self, sentences: Sequence[Sentence], layers: Collection[Layer] = LAYERS) -> list[Analysis]:
         """A sentence that outgrows the encoder's window is analysed window by window, and joined again."""
@@ -60,16 +65,26 @@ class Analyzer:
         lengths = np.array([len(row) for row in words])
         vectors, _ = self.encoder.encode([EncoderInput(row) for row in words], View.ANALYSIS)
         mask = (np.arange(1 + lengths.max()) <= lengths[:, None]).astype(np.float32)
-        states, arcs, pos, pos_transitions, features, entities, entity_transitions = self.heads["tagger"](
-            words=padded(vectors), shapes=padded([shapes(row) for row in words]), mask=mask
-        )
+        inputs = {"words": padded(vectors), "shapes": padded([shapes(row) for row in words]), "mask": mask}
+        own = Scores(self.config, self.heads, *self.heads["tagger"](**inputs))
+        by_layer = dict.fromkeys(LAYERS, own)
+        if (tuned := self.tuned) and not set(layers).isdisjoint(tuned.config.tuned_layers):
+            if tuned.encoder is not self.encoder:
+                inputs["words"] = padded(tuned.encoder.encode([EncoderInput(row) for row in words], View.ANALYSIS)[0])
+            scores = Scores(tuned.config, tuned.heads, *tuned.heads["tagger"](**inputs))
+            by_layer |= dict.fromkeys(tuned.config.tuned_layers, scores)
+        nearest = tuned.config.nearest_entity_labels if tuned else {}
+
         by_token: dict[str, list[list]] = {}  # fields of `Token`, for each word of each sentence
         by_sentence: dict[str, list] = {}
         if "pos" in layers:
-            by_token |= pos_tags(pos, pos_transitions, features, lengths, self.config)
+            by_token |= pos_tags(by_layer["pos"], lengths)
         if "entities" in layers:
-            by_sentence["entities"] = entity_spans(entities, entity_transitions, lengths, self.config)
-        parser = Parser(self.config, self.heads, states, mask, arcs, layers)
+            by_sentence["entities"] = entity_spans(own, lengths)
+            if (scores := by_layer["entities"]) is not own:
+                pairs = zip(by_sentence["entities"], entity_spans(scores, lengths), strict=True)
+                by_sentence["entities"] = [mixed_entities(*pair, scores.config.corrected["entities"]) for pair in pairs]
+        parser = Parser(by_layer["dependencies"], by_layer["constituents"], mask, layers)
         if "dependencies" in layers:
             by_token |= parser.dependencies()
         if "constituents" in layers:
@@ -82,13 +97,14 @@ class Analyzer:
                 for field in Token.__struct_fields__
             ]
             spans = {field: values[row] for field, values in by_sentence.items()}
-            sentence, own = (
-                replace(sentence, tokens=tuple(map(Token, *columns)), **spans),
-                states[row, : 1 + lengths[row]],
-            )
+            sentence = replace(sentence, tokens=tuple(map(Token, *columns)), **spans)
             if "relations" in layers:
-                sentence = replace(sentence, relations=suggested_relations(sentence, own, self.heads, self.config))
-            analyses.append(Analysis(sentence, vectors[row].mean(0), own.max(0)))
+                relations = suggested_relations(sentence, own, row, nearest)
+                if (scores := by_layer["relations"]) is not own:
+                    learnt = suggested_relations(sentence, scores, row, {})
+                    relations = mixed_relations(relations, learnt, scores.config.corrected["relations"])
+                sentence = replace(sentence, relations=relations)
+            analyses.append(Analysis(sentence, vectors[row].mean(0), own.states[row, : 1 + lengths[row]].max(0)))
         return analyses
 
     def _joined(self, whole: Sentence, parts: list[Analysis], layers: Collection[Layer]) -> Analysis:

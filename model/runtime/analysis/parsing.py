@@ -7,10 +7,10 @@ import numpy as np
 from ....annotations import Layer, Span
 from ...charts import Brackets, all_spans, best_brackets, best_joint, fits_together, is_projective
 from ...confidence import calibrated
-from ...config import ModelConfig
+from ...config import SPACE_IN_A_LABEL
 from ...decoding import best_tree, softmax
 from ...pieces import padded
-from ..graphs import Graphs
+from .scores import Scores
 
 MAX_JOINT_WORDS = 24
 SPANS_AT_ONCE = 20_000
@@ -19,13 +19,10 @@ SPANS_AT_ONCE = 20_000
 class Parser:
     """Decodes the trees among `layers`. When both are, those of a short sentence are decoded together."""
 
-    def __init__(
-        self, config: ModelConfig, heads: Graphs, states: np.ndarray, mask: np.ndarray, arcs: np.ndarray,
-        layers: Collection[Layer],
-    ) -> None:  # fmt: skip
-        self.config, self.graphs, self.states, self.arcs = config, heads, states, arcs
+    def __init__(self, of_arcs: Scores, of_phrases: Scores, mask: np.ndarray, layers: Collection[Layer]) -> None:
+        self._of_arcs, self._of_phrases = of_arcs, of_phrases
         self.lengths = mask.sum(1).astype(int) - 1
-        own_arcs = [scores[:length, : length + 1] for scores, length in zip(arcs, self.lengths, strict=True)]
+        own_arcs = [scores[:length, : length + 1] for scores, length in zip(of_arcs.arcs, self.lengths, strict=True)]
         self.heads = list(map(best_tree, own_arcs)) if "dependencies" in layers else []
         self.brackets: dict[int, Brackets] = {}
         if "constituents" not in layers:
@@ -44,23 +41,27 @@ class Parser:
 
     def dependencies(self) -> dict[str, list[list]]:
         """Fields of `Token`."""
-        heads, names = padded(self.heads), np.array(self.config.dependency_labels, object)
-        (scores,) = self.graphs["arc_labeller"](states=self.states, heads=heads)
+        config, graphs, states, arcs, *_ = self._of_arcs
+        heads, names = padded(self.heads), np.array(config.dependency_labels, object)
+        (scores,) = graphs["arc_labeller"](states=states, heads=heads)
         labels = softmax(np.where((heads == 0)[..., None] == (names == "root"), scores, -np.inf))
-        chances = np.exp(np.take_along_axis(self.arcs, heads[..., None], 2))[..., 0] * labels.max(2)
+        chances = np.exp(np.take_along_axis(arcs, heads[..., None], 2))[..., 0] * labels.max(2)
         return {
             "head": (heads - 1).tolist(),
             "dependency": names[labels.argmax(2)].tolist(),
-            "head_confidence": calibrated(chances, "dependencies", self.config).tolist(),
+            "head_confidence": calibrated(chances, "dependencies", config).tolist(),
         }
 
     def constituents(self) -> list[tuple[Span, ...]]:
-        stacks = [stack.split() for stack in self.config.phrase_stacks]
+        config = self._of_phrases.config
+        stacks = [
+            [label.replace(SPACE_IN_A_LABEL, " ") for label in stack.split(" ")] for stack in config.phrase_stacks
+        ]
 
         def spans(row: int) -> tuple[Span, ...]:
             phrases = self._phrases(row)
             places = (row, *zip(*phrases, strict=True))
-            confidences = calibrated(self.chances[places], "constituents", self.config).tolist()
+            confidences = calibrated(self.chances[places], "constituents", config).tolist()
             return tuple(
                 Span(start, end, label, confidence=confidence)
                 for (start, end), stack, confidence in zip(phrases, self.labels[places], confidences, strict=True)
@@ -81,7 +82,7 @@ class Parser:
         every = all_spans(self.lengths)
         for first in range(0, len(every), SPANS_AT_ONCE):
             spans = every[first : first + SPANS_AT_ONCE]
-            (found,) = self.graphs["phrase_scorer"](states=self.states, mask=mask, spans=spans)
+            (found,) = self._of_phrases.heads["phrase_scorer"](states=self._of_phrases.states, mask=mask, spans=spans)
             places, stacks = tuple(spans.T), found[:, 1:].argmax(1)
             best = found[np.arange(len(spans)), 1 + stacks]
             scores[places], labels[places], chances[places] = np.maximum(0, best - found[:, 0]), stacks, np.exp(best)

@@ -6,24 +6,22 @@ from ....annotations import Layer, Span
 from ...confidence import calibrated
 from ...config import ModelConfig
 from ...decoding import marginals, viterbi
+from .scores import Scores
 
 
-def pos_tags(
-    scores: np.ndarray, transitions: np.ndarray, features: np.ndarray, lengths: np.ndarray, config: ModelConfig
-) -> dict[str, list[list]]:
+def pos_tags(scores: Scores, lengths: np.ndarray) -> dict[str, list[list]]:
     """Fields of `Token`."""
-    tags, confidences = _best(scores, transitions, lengths, "pos", config)
+    config = scores.config
+    tags, confidences = _best(scores.pos, scores.pos_transitions, lengths, "pos", config)
     feature_sets = np.fromiter([(), *((name,) for name in config.features)], object)
     return {
         "pos": np.array(config.pos_tags, object)[tags].tolist(),
-        "features": feature_sets[features.argmax(2)].tolist(),
+        "features": feature_sets[scores.features.argmax(2)].tolist(),
         "pos_confidence": confidences.tolist(),
     }
 
 
-def entity_spans(
-    scores: np.ndarray, transitions: np.ndarray, lengths: np.ndarray, config: ModelConfig
-) -> list[tuple[Span, ...]]:
+def entity_spans(scores: Scores, lengths: np.ndarray) -> list[tuple[Span, ...]]:
     """A span is as sure as the least sure of its words and the word after it, which says where it ends."""
 
     def spans(tags: list[int], confidences: list[float], length: int) -> tuple[Span, ...]:
@@ -32,10 +30,10 @@ def entity_spans(
             if tag % 2:
                 end = next((place for place in range(start + 1, length) if tags[place] != tag + 1), length)
                 confidence = min(confidences[start : min(end + 1, length)])
-                found.append(Span(start, end, config.entity_labels[tag // 2], confidence=confidence))
+                found.append(Span(start, end, scores.config.entity_labels[tag // 2], confidence=confidence))
         return tuple(found)
 
-    tags, confidences = _best(scores, transitions, lengths, "entities", config)
+    tags, confidences = _best(scores.entities, scores.entity_transitions, lengths, "entities", scores.config)
     return list(map(spans, tags.tolist(), confidences.tolist(), lengths.tolist()))
 
 

@@ -1,14 +1,16 @@
 """Questions with the relation paths that answer them, for the matcher."""
 
 import re
+import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, repeat
+from itertools import groupby, islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from ....annotations import Hop, Question, Sentence, TokenRange
 from ....annotations.tokens import tokenized
-from ...memory import MemoryKnowledge
+from ...knowledge import Knowledge
 from ...relation_names import name_words
 from .files import content
 from .labelled_sentences import tokens_within
@@ -40,7 +42,7 @@ def find_mention(sentence: Sentence, name: str) -> TokenRange | None:
     return tokens_within(sentence, *found.span()) if found else None
 
 
-def from_answers(questions: Iterable[Question], knowledge: MemoryKnowledge) -> Iterator[PathQuestion]:
+def from_answers(questions: Iterable[Question], knowledge: Knowledge) -> Iterator[PathQuestion]:
     """Only answers are given: the right paths are the shortest that reach exactly them."""
     for question in questions:
         sentence, topic = tokenized(Sentence(question.text)), question.topic_entities[0]
@@ -49,18 +51,25 @@ def from_answers(questions: Iterable[Question], knowledge: MemoryKnowledge) -> I
             yield PathQuestion(sentence, mention, paths, answer=question.answers[0])
 
 
-def _paths_to(answers: set[str], topic: str, knowledge: MemoryKnowledge) -> tuple[RelationPath, ...]:
-    reached: dict[RelationPath, set[str]] = {(): {topic}}
-    for _ in range(MAX_HOPS):
-        reached = {
-            (*path, hop): {fact.head if hop.inverse else fact.tail for fact in facts} - {topic}
-            for path, entities in reached.items()
-            for hop in knowledge.hops_from(entities)
-            if len(facts := knowledge.follow(entities, hop, MAX_REACHED)) < MAX_REACHED
-        }
-        if right := tuple(path for path, entities in reached.items() if entities == answers):
+def _paths_to(answers: set[str], topic: str, knowledge: Knowledge) -> tuple[RelationPath, ...]:
+    for _, walks in groupby(walks_from(topic, knowledge), lambda walk: len(walk[0])):
+        if right := tuple(path for path, reached in walks if reached - {topic} == answers):
             return right
     return ()
+
+
+def walks_from(start: str, knowledge: Knowledge, most: int = sys.maxsize) -> Iterator[tuple[RelationPath, set[str]]]:
+    """Each path with what it reaches, the shortest first. It leads on from everything but the start."""
+    waiting: deque[tuple[RelationPath, set[str]]] = deque([((), {start})])
+    while waiting and most > 0:
+        path, entities = waiting.popleft()
+        for hop in knowledge.hops_from(entities):
+            most -= 1
+            if len(facts := knowledge.follow(entities, hop, MAX_REACHED)) < MAX_REACHED:
+                reached = {fact.head if hop.inverse else fact.tail for fact in facts}
+                yield (*path, hop), reached - {start} or reached
+                if len(path) + 1 < MAX_HOPS:
+                    waiting.append(((*path, hop), reached - {start}))
 
 
 def path_question_set(path: Path) -> Iterator[PathQuestion]:

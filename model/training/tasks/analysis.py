@@ -39,14 +39,16 @@ class AnalysisBatch(NamedTuple):
     relations: RelationBatch | None
 
 
-def analysis_lesson(batch: Sequence[LabelledSentence], config: ModelConfig, chance: random.Random) -> Lesson:
+def analysis_lesson(
+    batch: Sequence[LabelledSentence], config: ModelConfig, chance: random.Random, hidden: float = HIDDEN_NAMES
+) -> Lesson:
     sentences = [example.sentence for example in batch]
     confirming: dict[Layer, list[int]] = {
         layer: [row for row, s in enumerate(sentences) if layer in s.confirmed] for layer in LAYERS
     }
     with_phrases = [sentences[row] for row in confirming["constituents"]]
     prepared = AnalysisBatch(
-        [_with_names_hidden(example, chance) for example in batch],
+        [_with_names_hidden(example, hidden, chance) for example in batch],
         padded([shapes(sentence.words) for sentence in sentences]),
         padded([np.ones(1 + len(sentence.tokens), np.float32) for sentence in sentences]),
         padded([_token_labels(example, config) for example in batch], IGNORED),
@@ -69,11 +71,13 @@ def _losses(batch: AnalysisBatch, network: Network) -> Losses:
     confirming = {layer: torch.tensor(rows) for layer, rows in batch.confirming.items() if rows}
     if (batch.labels[..., 1] != IGNORED).any():
         losses["features"] = cross_entropy(features.transpose(1, 2), gold[..., 1], reduction="sum")
-    if (rows := confirming.get("dependencies")) is not None:
-        tags, _, heads, labels = gold[rows].unbind(2)
+    if (rows := confirming.get("pos")) is not None:
+        tags = gold[rows][..., 0]
         allowed = one_hot(tags.clamp(min=0), len(network.config.pos_tags)).bool() | (tags == IGNORED)[..., None]
-        label_scores = network.arc_labeller(states[rows], heads.clamp(min=0))
         losses["pos"] = crf_loss(pos[rows], pos_transitions, mask[rows], allowed)
+    if (rows := confirming.get("dependencies")) is not None:
+        _, _, heads, labels = gold[rows].unbind(2)
+        label_scores = network.arc_labeller(states[rows], heads.clamp(min=0))
         losses["heads"] = nll_loss(arcs[rows].transpose(1, 2), heads, reduction="sum")
         losses["dependencies"] = cross_entropy(label_scores.transpose(1, 2), labels, reduction="sum")
     if batch.phrases:
@@ -87,10 +91,10 @@ def _losses(batch: AnalysisBatch, network: Network) -> Losses:
     return {name: loss / float(batch.mask[:, 1:].sum()) for name, loss in losses.items()}
 
 
-def _with_names_hidden(example: LabelledSentence, chance: random.Random) -> EncoderInput:
+def _with_names_hidden(example: LabelledSentence, share: float, chance: random.Random) -> EncoderInput:
     words: list[str | None] = list(example.sentence.words)
     for span in example.sentence.entities:
-        if chance.random() < HIDDEN_NAMES:
+        if chance.random() < share:
             words[chance.randrange(span.start, span.end)] = None
     return EncoderInput(words)
 

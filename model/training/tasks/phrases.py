@@ -11,7 +11,7 @@ from torch.nn.functional import nll_loss, one_hot
 
 from ....annotations import Sentence
 from ...charts import all_spans, best_brackets
-from ...config import ModelConfig
+from ...config import ModelConfig, stack_name
 from ...network.network import Network
 
 
@@ -57,7 +57,7 @@ def _stacks(sentence: Sentence, known: Sequence[str]) -> dict[tuple[int, int], i
         stacks[span.range].append(span.label)
 
     def label(stack: list[str]) -> int:
-        parts = (" ".join(stack[first:]) for first in range(len(stack)))
+        parts = (stack_name(stack[first:]) for first in range(len(stack)))
         return next((1 + known.index(part) for part in parts if part in known), 0)
 
     return {tokens: label(stack) for tokens, stack in stacks.items()}

@@ -1,0 +1,1 @@
+"""Learning from corrections: training, versions, what to label next, and likely mistakes."""

@@ -1,0 +1,1 @@
+"""Tuning trained weights on a project's confirmed labels, answers and evidence."""
