@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from .errors import HoplensError
 from .labels import CONSTITUENT_LABELS, DEPENDENCY_LABELS, ENTITY_LABELS, POS_TAGS, RELATION_LABELS
@@ -93,6 +94,7 @@ class Label(Record, frozen=True):
 LabelSet = tuple[Label, ...]
 
 
+@cache
 def default_label_set(layer: Layer) -> LabelSet:
     plain = extended((), _DEFAULT_NAMES[layer])
     return tuple(Label(label.name, label.colour, *_DEFAULT_HELP[layer].get(label.name, ("", ""))) for label in plain)

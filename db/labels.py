@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -203,6 +204,7 @@ class LabelStore:
         return [Version(*row) for row in rows]
 
 
+@lru_cache(maxsize=256)
 def in_force(annotator: str) -> ColumnElement[bool]:
     """Picks one head for each sentence: the annotator's own, or else the imported one."""
     own = heads.alias("own")
@@ -210,6 +212,7 @@ def in_force(annotator: str) -> ColumnElement[bool]:
     return or_(heads.c.annotator == annotator, (heads.c.annotator == IMPORTED) & ~has_own)
 
 
+@lru_cache(maxsize=256)
 def versions_in_force(annotator: str) -> Select[Any]:
     return head_versions().where(in_force(annotator))
 
