@@ -75,14 +75,24 @@ class Encoder(nn.Module):
 
     def _encode(self, inputs: Sequence[EncoderInput], view: View) -> tuple[list[Tensor], list[Tensor]]:
         depth = self.analysis_depth if view.is_shallow else self.depth
-        on_gpu = self.layer_mix.is_cuda
+        budget = PIECES_PER_GPU_BATCH if self.layer_mix.is_cuda else PIECES_PER_BATCH
+        outputs: list[tuple[Tensor, Tensor]] = []
 
-        def run(arrays: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
+        def run(arrays: dict[str, np.ndarray]) -> list[np.ndarray]:
+            """Where each vector will stand. On a GPU, one lookup is far quicker than a slice for each input."""
             tensors = {name: torch.as_tensor(array) for name, array in arrays.items()}
-            return self(**tensors, view=torch.tensor([view]), depth=depth)
+            before = sum(vectors.shape[:2].numel() for vectors, _ in outputs)
+            outputs.append(self(**tensors, view=torch.tensor([view]), depth=depth))
+            return 2 * [before + np.arange(arrays["firsts"].size).reshape(arrays["firsts"].shape)]
 
         with half_precision(self.layer_mix.device) if self.training else nullcontext():
-            return self.pieces.encode(inputs, run, budget=PIECES_PER_GPU_BATCH if on_gpu else PIECES_PER_BATCH)
+            places, _ = self.pieces.encode(inputs, run, budget=budget)
+        index, sizes = torch.as_tensor(np.concatenate(places)), [len(own) for own in places]
+        in_context, alone = (
+            list(torch.cat([batch.flatten(0, 1) for batch in kind]).index_select(0, index).split(sizes))
+            for kind in zip(*outputs, strict=True)
+        )
+        return in_context, alone
 
     def upper_layers(self) -> nn.ModuleList:
         """Those that the analysis does not run."""

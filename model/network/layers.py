@@ -1,5 +1,7 @@
 """Small layers that several heads use."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -9,6 +11,15 @@ NEVER = -1e4  # a log-probability of zero that stays finite under addition
 def gather_rows(vectors: Tensor, index: Tensor) -> Tensor:
     """`vectors[b, index[b, i]]`: (batch, n, width) and (batch, m) give (batch, m, width)."""
     return vectors.gather(1, index[:, :, None].expand(-1, -1, vectors.shape[2]))
+
+
+def padded_rows(rows: Sequence[Tensor]) -> Tensor:
+    """As `pad_sequence`, whose copy for each row would keep a GPU waiting."""
+    lengths = torch.tensor([len(row) for row in rows], device="cpu")
+    present = torch.arange(int(lengths.max()), device="cpu") < lengths[:, None]
+    places = present.flatten().nonzero()[:, 0].to(rows[0].device)
+    empty = rows[0].new_zeros(present.numel(), rows[0].shape[1])
+    return empty.index_copy(0, places, torch.cat(list(rows))).unflatten(0, present.shape)
 
 
 def masked_max(vectors: Tensor, mask: Tensor) -> Tensor:

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from ...annotations import HoplensError
 from ..hub import encoder_folder
-from ..network.hub_reader import HubReader
-from ..network.network import Network, network_for
+from ..network.network import network_for
 from ..runtime.model import load_model
 from ..runtime.weights import SHIPPED_WEIGHTS, read_config, versions
 from .calibration import fitted_calibration
+from .devices import accelerator, moved
+from .distillation import teach
 from .feeding import Feeder
 from .mixture import Mixture
 from .recipe import DEFAULT_PRESET, read_recipe, with_tasks
@@ -47,15 +48,16 @@ def train(
     folder = encoder_folder(plan.model.encoder)
     checkpoints = checkpoints or output.with_name(f"{output.stem}-checkpoints")
     checkpoints.mkdir(parents=True, exist_ok=True)
+    device = accelerator()
+    console.print(f"Training on {'the processor' if device is None else device}.")
+    if any(task.startswith("taught") for stage in plan.stages for task in stage.batches):
+        teach(data, plan, checkpoints)
 
     torch.manual_seed(plan.seed)
     network = network_for(plan.model, folder)
     if first and (lacking := network.load(first, partly=True)):
         console.print(f"New in: {', '.join(dict.fromkeys(name.partition('.')[0] for name in lacking))}.")
-    device = torch.accelerator.current_accelerator(check_available=True)
-    console.print(f"Training on {'the processor' if device is None else device}.")
-    if device:
-        _move(network, device)
+    network = moved(network)
     feeder = Feeder(partial(Mixture, data, plan, checkpoints), with_helpers=device is not None)
     with closing(feeder), device or nullcontext():  # tensors are then made there
         for number in range(len(plan.stages)):
@@ -70,10 +72,3 @@ def train(
         calibration = fitted_calibration(load_model(uncalibrated), feeder.mixture.analysis.validation())
         network.config = replace(plan.model, calibration=calibration)
     network.save(output)
-
-
-def _move(network: Network | HubReader, device: torch.device) -> None:
-    network.to(device)
-    network.encoder.transformer.set_attn_implementation("sdpa")
-    torch.set_float32_matmul_precision("high")
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and no two batches share one

@@ -1,7 +1,5 @@
 """Makes a stage's lessons: here, or in other processes where an accelerator would otherwise wait for them."""
 
-import math
-import os
 import random
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +15,8 @@ from .recipe import TaskName
 from .tasks import Lesson
 
 AHEAD = 96  # lessons
+FROM_RUNS = ("reasoning", "reading runs")  # these take seconds a batch, and the others a tenth of that
+LARGE_SHARE = 0.1  # of a stage's batches
 _mixture: Mixture  # a helper process's own
 
 
@@ -41,8 +41,7 @@ class Feeder:
             return
         for task, count in Counter[TaskName](turn.task for turn in turns).items():
             helpers = self._helpers.setdefault(task, [])
-            share = count / len(turns) * (os.cpu_count() or 1) * 0.6
-            wanted = min(LANES, 2 ** max(0, math.ceil(math.log2(share))))
+            wanted = LANES if task in FROM_RUNS else 2 if count / len(turns) > LARGE_SHARE else 1
             helpers += (self._helper() for _ in range(wanted - len(helpers)))
         coming: deque[Future[Lesson]] = deque()
         for turn in turns:

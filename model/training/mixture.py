@@ -18,6 +18,7 @@ from .data.labelled_sentences import LabelledSentence
 from .data.path_questions import PathQuestion
 from .data.reading_sets import ReadingSets
 from .data.schemas import Vocabulary
+from .data.taught_sets import TaughtSets
 from .data.text_wordings import Wordings, text_wordings
 from .recipe import Recipe, TaskName
 from .tasks import Lesson
@@ -49,6 +50,7 @@ class Mixture:
         self.analysis = AnalysisSets(data, recipe.teachers, checkpoints)
         self.knowledge = KnowledgeSets(data, self.seed, self.analysis, cache(lambda w: akin_words(self._encoder, w)))
         self.reading = ReadingSets(data, self.seed, recipe.pool_words)
+        self.taught = TaughtSets(data, recipe, checkpoints)
         self._sentence_batches: dict[TaskName, SentenceBatches] = {}
         self._model, self._wordings = cache(load_model), cache(self._find_wordings)
         self._ranking_questions = cache(self._ranking_batch)
@@ -56,9 +58,6 @@ class Mixture:
     def lesson(self, task: TaskName, number: int, chance: random.Random, start: Path) -> Lesson:
         """Tasks that learn from runs run the weights in `start`."""
         tasks: dict[TaskName, Callable[[int, random.Random], Lesson]] = {
-            "trees": partial(self._analyse, "trees"),
-            "entities": partial(self._analyse, "entities"),
-            "relations": partial(self._analyse, "relations"),
             "similarity": self._compare,
             "link": self._link,
             "paths": self._match,
@@ -68,7 +67,7 @@ class Mixture:
             "reasoning": partial(self._reason, start),
             "reading runs": partial(self._read_runs, start),
         }
-        return tasks[task](number, chance)
+        return tasks.get(task, partial(self._analyse, task))(number, chance)
 
     def _batch(self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
         return shuffled_batch(examples, number, size, self.seed)
@@ -80,7 +79,10 @@ class Mixture:
 
     def _analyse(self, kind: TaskName, number: int, chance: random.Random) -> Lesson:
         if kind not in self._sentence_batches:
-            examples = getattr(self.analysis, kind) + (self.knowledge.marked_questions() if kind == "entities" else [])
+            sets = self.taught if kind.startswith("taught") else self.analysis
+            examples = getattr(sets, kind.split()[-1]) + (
+                self.knowledge.marked_questions() if kind == "entities" else []
+            )
             self._sentence_batches[kind] = SentenceBatches(examples, WORDS_PER_QUESTION * self.size, self.seed)
         varied = [self.analysis.varied(example, chance) for example in self._sentence_batches[kind][number]]
         batch = [
@@ -162,4 +164,6 @@ class Mixture:
 
 def _haste(example: LabelledSentence, task: TaskName) -> float:
     """The chance of being shown in lower case."""
-    return 0.55 if labelled_sentences.is_question(example.sentence) else 0.15 if task == "entities" else 0.06
+    if labelled_sentences.is_question(example.sentence):
+        return 0.55
+    return {"entities": 0.15, "taught text": 0.25}.get(task, 0.06)

@@ -15,7 +15,7 @@ PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("recipes"
 DEFAULT_PRESET = "fast"
 TaskName = Literal[
     "trees", "entities", "relations", "similarity", "link", "paths", "text paths", "reading", "answers",
-    "reasoning", "reading runs",
+    "reasoning", "reading runs", "taught text", "taught questions",
 ]  # fmt: skip
 LossName = Literal[
     "pos", "features", "heads", "dependencies", "phrases", "tree margin", "entities", "relations", "similarity",
@@ -38,9 +38,19 @@ class Stage(Record, frozen=True, forbid_unknown_fields=True):
     beside: TaskName | None = None  # on a processor, a second process runs this task meanwhile
 
 
+class LargerTeacher(Record, frozen=True, forbid_unknown_fields=True):
+    """Trained first, to label what the two `taught` tasks learn from."""
+
+    encoder: str
+    stage: Stage
+    batch_size: Annotated[int, msgspec.Meta(ge=4)] = 36
+    copies: Positive = 1  # each from another seed. Their mean is better than any one
+
+
 class Teachers(Record, frozen=True, forbid_unknown_fields=True):
     entities: str | None = None  # a token classifier, on huggingface.co or in a folder
     syntax: str | None = None  # an installed spaCy pipeline
+    larger: LargerTeacher | None = None
 
 
 class Recipe(Record, frozen=True, forbid_unknown_fields=True):

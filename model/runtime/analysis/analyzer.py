@@ -80,9 +80,10 @@ class Analyzer:
         if "pos" in layers:
             by_token |= pos_tags(by_layer["pos"], lengths)
         if "entities" in layers:
-            by_sentence["entities"] = entity_spans(own, lengths)
+            by_sentence["entities"] = entity_spans(own.entities, own.entity_transitions, lengths, own.config)
             if (scores := by_layer["entities"]) is not own:
-                pairs = zip(by_sentence["entities"], entity_spans(scores, lengths), strict=True)
+                spans = entity_spans(scores.entities, scores.entity_transitions, lengths, scores.config)
+                pairs = zip(by_sentence["entities"], spans, strict=True)
                 by_sentence["entities"] = [mixed_entities(*pair, scores.config.corrected["entities"]) for pair in pairs]
         parser = Parser(by_layer["dependencies"], by_layer["constituents"], mask, layers)
         if "dependencies" in layers:

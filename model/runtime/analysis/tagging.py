@@ -21,7 +21,9 @@ def pos_tags(scores: Scores, lengths: np.ndarray) -> dict[str, list[list]]:
     }
 
 
-def entity_spans(scores: Scores, lengths: np.ndarray) -> list[tuple[Span, ...]]:
+def entity_spans(
+    scores: np.ndarray, transitions: np.ndarray, lengths: np.ndarray, config: ModelConfig
+) -> list[tuple[Span, ...]]:
     """A span is as sure as the least sure of its words and the word after it, which says where it ends."""
 
     def spans(tags: list[int], confidences: list[float], length: int) -> tuple[Span, ...]:
@@ -30,10 +32,10 @@ def entity_spans(scores: Scores, lengths: np.ndarray) -> list[tuple[Span, ...]]:
             if tag % 2:
                 end = next((place for place in range(start + 1, length) if tags[place] != tag + 1), length)
                 confidence = min(confidences[start : min(end + 1, length)])
-                found.append(Span(start, end, scores.config.entity_labels[tag // 2], confidence=confidence))
+                found.append(Span(start, end, config.entity_labels[tag // 2], confidence=confidence))
         return tuple(found)
 
-    tags, confidences = _best(scores.entities, scores.entity_transitions, lengths, "entities", scores.config)
+    tags, confidences = _best(scores, transitions, lengths, "entities", config)
     return list(map(spans, tags.tolist(), confidences.tolist(), lengths.tolist()))
 
 

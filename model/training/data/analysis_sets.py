@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -84,10 +84,12 @@ class AnalysisSets:
     @cached_property
     def relations(self) -> list[LabelledSentence]:
         """Both sets are from Wikipedia, so FewRel loses the sentences that Re-DocRED has, its test part's above all."""
-        files = (json_value(self.data / f"re-docred/{part}_revised.json.gz") for part in ("dev", "test"))
-        left_out = (words for documents in files for document in documents for words in document["sents"])
         examples = [example for example in self._docred_sentences if len(example.sentence.entities) > 1]
-        return _short([*examples, *fewrel(self.data / "fewrel/val_wiki.json.gz", left_out)])
+        return _short([*examples, *fewrel(self.data / "fewrel/val_wiki.json.gz", self.docred_words())])
+
+    def docred_words(self) -> Iterator[list[str]]:
+        files = (json_value(self.data / f"re-docred/{part}_revised.json.gz") for part in ("dev", "test"))
+        return (words for documents in files for document in documents for words in document["sents"])
 
     def varied(self, example: LabelledSentence, chance: random.Random) -> LabelledSentence:
         """The example as one batch shows it: often with other names."""

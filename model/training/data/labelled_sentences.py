@@ -19,6 +19,7 @@ class LabelledSentence(NamedTuple):
     marks_features: bool = False  # whether a word without features really has none
     relation_labels: tuple[str, ...] = ()  # those whose absence can be trusted
     unsure: Mapping[int, tuple[str, ...]] = {}  # the entity labels that an unmarked word may have all the same
+    is_soft: bool = False  # whether a relation's confidence is what is to be learnt
 
 
 def is_question(sentence: Sentence) -> bool:

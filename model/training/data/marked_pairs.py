@@ -39,10 +39,10 @@ PAIRINGS = {
 
 def fewrel(path: Path, left_out: Iterable[Iterable[str]]) -> Iterator[LabelledSentence]:
     """`left_out` are sentences, as words, that may not be trained on. Other names go unmarked, so none teaches NER."""
-    banned = set(map(_letters, left_out))
+    banned = set(map(letters, left_out))
     for identifier, records in json_value(path).items():
         if (label := WIKIDATA_RELATIONS.get(identifier)) in PAIRINGS:
-            examples = (_marked(record, label) for record in records if _letters(record["tokens"]) not in banned)
+            examples = (_marked(record, label) for record in records if letters(record["tokens"]) not in banned)
             yield from islice(filter(None, examples), PER_RELATION)
 
 
@@ -63,6 +63,6 @@ def _marked(record: Mapping, label: str) -> LabelledSentence | None:
     return LabelledSentence(sentence, relation_labels=tuple(known))
 
 
-def _letters(words: Iterable[str]) -> str:
+def letters(words: Iterable[str]) -> str:
     """Two sets may tokenise one sentence differently."""
     return re.sub(r"[\W_]", "", "".join(words)).lower()

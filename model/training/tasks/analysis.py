@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from spacy.lang.en.lex_attrs import like_num
 from torch.nn.functional import cross_entropy, nll_loss, one_hot
-from torch.nn.utils.rnn import pad_sequence
 
 from ....annotations.sentence import LAYERS, Layer
 from ...config import ModelConfig
+from ...network.layers import padded_rows
 from ...network.network import Network
 from ...pieces import EncoderInput, View, padded
 from ...word_features import shapes
@@ -65,7 +65,7 @@ def _losses(batch: AnalysisBatch, network: Network) -> Losses:
     words, _ = network.encoder.encode(batch.inputs, View.ANALYSIS)
     whole_mask, gold = torch.as_tensor(batch.mask), torch.as_tensor(batch.labels)
     states, arcs, pos, pos_transitions, features, entities, entity_transitions = network.tagger(
-        pad_sequence(words, batch_first=True), torch.as_tensor(batch.shapes), whole_mask
+        padded_rows(words), torch.as_tensor(batch.shapes), whole_mask
     )
     mask, losses = whole_mask[:, 1:], {}
     confirming = {layer: torch.tensor(rows) for layer, rows in batch.confirming.items() if rows}

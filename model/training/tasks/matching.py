@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from ....annotations import Hop
-from ...network.layers import NEVER
+from ...network.layers import NEVER, padded_rows
 from ...network.network import Network
 from ...operators import BOUNDS, COMPARISONS, COUNTING_WORDS, EXTREMES, OPERATORS
 from ...pieces import EncoderInput, View, padded
@@ -142,6 +141,5 @@ def _losses(batch: MatchingBatch, network: Network) -> Losses:
 def _encode(network: Network, texts: Sequence[Sequence[str | None]], skip: int) -> tuple[Tensor, Tensor, Tensor]:
     """Padded vectors in and out of context, and their mask. `skip` is 1 to leave out the start token."""
     encoded = network.encoder.encode([EncoderInput(text) for text in texts], View.MATCHING)
-    in_context, alone = ([vectors[skip:] for vectors in kind] for kind in encoded)
-    mask = torch.as_tensor(padded([np.ones(len(vectors), np.float32) for vectors in alone]))
-    return pad_sequence(in_context, True), pad_sequence(alone, True), mask
+    mask = torch.as_tensor(padded([np.ones(1 + len(text) - skip, np.float32) for text in texts]))
+    return padded_rows(encoded[0])[:, skip:], padded_rows(encoded[1])[:, skip:], mask

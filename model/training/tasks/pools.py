@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from ...network.encoder import Encoder
+from ...network.layers import padded_rows
 from ...pieces import View, padded
 from ...pool_features import PAIR_FEATURES
 from ...pool_layout import Layout, WordedPool
@@ -42,4 +43,4 @@ def encoded(encoder: Encoder, pools: Sequence[WordedPool], layouts: Sequence[Lay
         pairs,
         present,
     )
-    return Encoded(torch.nn.utils.rnn.pad_sequence(list(vectors), batch_first=True), *map(torch.as_tensor, arrays))
+    return Encoded(padded_rows(vectors), *map(torch.as_tensor, arrays))

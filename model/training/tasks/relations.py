@@ -35,7 +35,7 @@ def relation_batch(batch: Sequence[LabelledSentence], config: ModelConfig) -> Re
         gold = np.zeros((len(pairs), len(labels)), np.float32)
         for relation in sentence.relations:
             if (place := place_of.get((*relation.head, *relation.tail))) is not None:
-                gold[place, labels.index(relation.label)] = 1
+                gold[place, labels.index(relation.label)] = relation.confidence if example.is_soft else 1
         known = np.ones_like(gold) * np.isin(labels, example.relation_labels)
         words = np.array([(row, place) for place in range(1 + len(sentence.tokens))])
         parts.append((words, ends + np.array([words_before, words_before, 0]), pairs + ends_before, gold, known))
@@ -43,11 +43,15 @@ def relation_batch(batch: Sequence[LabelledSentence], config: ModelConfig) -> Re
     return RelationBatch(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
 
-def relation_loss(network: Network, batch: RelationBatch, states: Tensor) -> Tensor:
-    words, ends, pairs, gold, known = map(torch.as_tensor, batch)
+def relation_scores(network: Network, batch: RelationBatch, states: Tensor) -> Tensor:
+    words, ends, pairs = map(torch.as_tensor, batch[:3])
     rows, places = words.unbind(1)
     is_word = places > 0
-    scores = network.relation_extractor(
+    return network.relation_extractor(
         states[rows, places] * is_word[:, None], ends, pairs, torch.where(is_word, rows, -1)[1:]
     )
-    return binary_cross_entropy_with_logits(scores, gold, known, reduction="sum")
+
+
+def relation_loss(network: Network, batch: RelationBatch, states: Tensor) -> Tensor:
+    gold, known = map(torch.as_tensor, batch[3:])
+    return binary_cross_entropy_with_logits(relation_scores(network, batch, states), gold, known, reduction="sum")
