@@ -1,10 +1,11 @@
 """Joining a person's labels with the model's."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
 from .sentence import LAYERS, Layer, Sentence, Token
+from .validation import bracket_problem, tree_problem
 from .work import label_uses
 
 
@@ -44,3 +45,36 @@ def completed(sentence: Sentence, suggested: Sentence) -> Sentence:
 
     spans = {layer: getattr(suggested, layer) for layer in absent - {"pos", "dependencies"}}
     return replace(sentence, tokens=tuple(map(filled, sentence.tokens, suggested.tokens)), **spans)
+
+
+def as_suggestions(sentence: Sentence, confidence: float) -> Sentence:
+    """Labels that have no confidence get this one."""
+    return replace(_with_confidences(sentence, lambda own: confidence if own is None else own), confirmed=())
+
+
+def as_confirmed(sentence: Sentence) -> Sentence:
+    """Each layer that holds labels is confirmed, if it is whole and valid."""
+    tokens = sentence.tokens
+    is_whole: dict[Layer, bool] = {
+        "entities": bool(sentence.entities),
+        "pos": bool(tokens) and all(token.pos for token in tokens),
+        "dependencies": bool(tokens) and all(t.head is not None for t in tokens) and not tree_problem(tokens),
+        "constituents": bool(sentence.constituents) and not bracket_problem(sentence.constituents),
+        "relations": bool(sentence.relations),
+    }
+    confirmed = tuple(layer for layer in LAYERS if is_whole[layer] or layer in sentence.confirmed)
+    return replace(_with_confidences(sentence, lambda _: None), confirmed=confirmed)
+
+
+def _with_confidences(sentence: Sentence, changed: Callable[[float | None], float | None]) -> Sentence:
+    tokens = tuple(
+        replace(
+            token,
+            pos_confidence=None if token.pos is None else changed(token.pos_confidence),
+            head_confidence=None if token.head is None else changed(token.head_confidence),
+        )
+        for token in sentence.tokens
+    )
+    lists = ("entities", "relations", "constituents")
+    labels = {n: tuple(replace(one, confidence=changed(one.confidence)) for one in getattr(sentence, n)) for n in lists}
+    return replace(sentence, tokens=tokens, **labels)

@@ -59,7 +59,8 @@ class Edit(Record, frozen=True):
         if self.patch:
             if self.shown and self.shown.text != sentence.text:
                 raise HoplensError("The edit was made on another text than the sentence's.")
-            start = replace(self.shown, id=sentence.id, extras=sentence.extras) if self.shown else sentence
+            unedited = {"id": sentence.id, "extras": sentence.extras, "document": sentence.document}
+            start = replace(self.shown, **unedited) if self.shown else sentence
             sentence = self.patch.applied_to(start)
             check_labels(sentence)
         return Work(sentence, self.status, self.flag, work.edited or self.patch is not None, self.supervision)

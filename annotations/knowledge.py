@@ -63,6 +63,7 @@ class Document(Record, frozen=True):
     title: str
     text: str
     bounds: tuple[tuple[int, int], ...] = ()
+    extras: str = ""  # the other fields that its file gave it, as a JSON object
 
     @property
     def sentences(self) -> list[str]:

@@ -30,6 +30,7 @@ class Question(Record, frozen=True):
     is_claim: bool = False  # a statement to check, whose answer is one of `VERDICTS`
     # Where there are several proofs, each one's sentences. `evidence_sentences` then holds them all.
     evidence_sets: tuple[tuple[SentenceReference, ...], ...] = ()
+    extras: str = ""  # the other fields that its file gave it, as a JSON object
 
 
 def with_citations_moved(question: Question, title: str, new_title: str, moved_to: Mapping[int, range]) -> Question:

@@ -10,7 +10,7 @@ from .tokens import split_into_sentences
 def rewritten(old: Document, title: str, text: str, language: str) -> Document:
     """Only what changed is split anew, since a person may have corrected the other sentences' bounds."""
     if text == old.text:
-        return Document(title, text, old.bounds)
+        return Document(title, text, old.bounds, old.extras)
     head = _shared_start(old.text, text)
     tail = _shared_start(old.text[head:][::-1], text[head:][::-1])
     shift = len(text) - len(old.text)
@@ -19,7 +19,8 @@ def rewritten(old: Document, title: str, text: str, language: str) -> Document:
     after = [(start + shift, end + shift) for start, end in old.bounds if start > len(old.text) - tail][1:]
     first, last = before[-1][1] if before else 0, after[0][0] if after else len(text)
     between = split_into_sentences(Document(title, text[first:last]), language).bounds
-    return Document(title, text, (*before, *((first + start, first + end) for start, end in between), *after))
+    bounds = (*before, *((first + start, first + end) for start, end in between), *after)
+    return Document(title, text, bounds, old.extras)
 
 
 def moved_positions(old: Document, new: Document) -> dict[int, range]:

@@ -41,6 +41,7 @@ def merge_sentences(first: Sentence, gap: str, second: Sentence) -> Sentence:
         confirmed=tuple(layer for layer in _without_trees(first.confirmed) if layer in second.confirmed),
         id=first.id,
         extras=first.extras,
+        document=first.document,
     )
 
 
@@ -60,6 +61,7 @@ def _part(sentence: Sentence, tokens: TokenRange, characters: tuple[int, int]) -
         tuple(dict.fromkeys(span for span in cut_brackets if span.start < span.end)),
         confirmed=_without_trees(sentence.confirmed),
         extras=sentence.extras if start == 0 else {},
+        document=sentence.document,
     )
     return _moved(part, -start, -characters[0])
 

@@ -72,6 +72,7 @@ class Sentence(Record, frozen=True):
     confirmed: tuple[Layer, ...] = ()  # layers that a person vouches for whole, absent labels included
     id: str | None = None
     extras: dict[str, str] = {}  # by format name: what a file held that Hoplens does not edit
+    document: str | None = None  # shared by the sentences of one text
 
     @property
     def words(self) -> list[str]:

@@ -1,8 +1,9 @@
 """Tokens and sentence bounds, from spaCy's blank pipelines."""
 
 import re
+from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _OPENING_MARKS = re.compile(r"""(?<=\s)["'“‘„«(\[]+$""")
+before_importing_spacy: list[Callable[[], None]] = []
 
 
 @cache
 def _pipeline(language: str) -> "Language":
+    for prepare in before_importing_spacy:
+        prepare()
     import spacy  # slow to import, and many commands never tokenise
 
     try:
@@ -34,8 +38,12 @@ def tokenized(sentence: Sentence, language: str = "en") -> Sentence:
     """Given tokens are kept. Whitespace is never a token."""
     if sentence.tokens:
         return sentence
-    words = _pipeline(language).tokenizer(sentence.text)
-    return replace(sentence, tokens=tuple(Token(w.idx, w.idx + len(w)) for w in words if not w.is_space))
+    return replace(sentence, tokens=tuple(starmap(Token, token_bounds(sentence.text, language))))
+
+
+def token_bounds(text: str, language: str) -> list[tuple[int, int]]:
+    words = _pipeline(language).tokenizer(text).to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
+    return [(start, start + length) for start, length, is_space in words if not is_space]
 
 
 def split_into_sentences(document: Document, language: str = "en") -> Document:

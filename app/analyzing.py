@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..annotations import Sentence
-from ..annotations.formats import Source, choose_reader, choose_writer
+from ..annotations.formats import choose_writer, open_records
 from ..annotations.sentence import checked_layers
 from ..db.labels import batches
-from .exporting import Written, refuse_to_overwrite, write_file
+from .exporting import Written, refuse_to_overwrite, write_files
 from .jobs import job
 
 if TYPE_CHECKING:
@@ -24,15 +24,14 @@ def analyze(project: "Project", sentences: Iterable[Sentence | str], layers: Col
 def analyze_file(
     project: "Project", path: Path, output: Path, format: str | None, encoding: str, layers: Collection[str]
 ) -> Written:
-    source = Source(path, encoding)
-    reader = choose_reader(source, "sentences", format)
+    source, again = (open_records(path, "sentences", format, encoding, project.language) for _ in range(2))
     # Whatever is wrong with the request shows before the slow part.
     checked_layers(layers)
     choose_writer(output, "sentences")
     refuse_to_overwrite(project, output, path)
-    total = sum(1 for _ in reader.read(source))
+    total = sum(1 for _ in source.records)
     project.suggester.analyze([])
-    with job("Analysing", analyze(project, reader.read(Source(path, encoding)), layers), total) as analysed:
-        written = write_file(project, output, analysed, "sentences", None)
+    with job("Analysing", analyze(project, again.records, layers), total) as analysed:
+        written = write_files(project, output, {output: analysed}, "sentences", None)
     written.losses += source.losses
     return written

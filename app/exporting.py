@@ -1,15 +1,17 @@
 """Writing a project's records to a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..annotations import HoplensError
-from ..annotations.formats import KINDS, Kind, write_records
+from ..annotations.formats import KINDS, Kind, choose_writer, write_parts
 from ..annotations.team import GOLD
 from .jobs import job
+from .splitting import PARTS, checked_shares, part_finder, part_path
+from .terminal import loss_lines
 
 if TYPE_CHECKING:
     from .project import Project
@@ -19,13 +21,24 @@ if TYPE_CHECKING:
 class Written:
     path: Path
     kind: Kind
-    count: int = 0
+    parts: dict[Path, int]  # the files that were written, with how many records each
     losses: Counter[str] = field(default_factory=Counter)  # what the format cannot hold
     labels: str | None = None  # whose
     unsettled: int = 0  # of gold labels: sentences that somebody has accepted, and that are written as imported
 
+    @property
+    def count(self) -> int:
+        return sum(self.parts.values())
 
-def export(project: "Project", path: Path, kind: Kind, format: str | None) -> Written:
+    def lines(self) -> Iterator[str]:
+        whose = f", with the labels of “{self.labels}”" if self.labels else ""
+        yield from (f"{path}: {count:,} {self.kind} written{whose}." for path, count in self.parts.items())
+        if self.unsettled:
+            yield f"{self.unsettled:,} are written as imported, as they wait for another annotator or for adjudication."
+        yield from loss_lines(f"Not held by {self.path}", self.losses)
+
+
+def export(project: "Project", path: Path, kind: Kind, format: str | None, split: Sequence[float]) -> Written:
     stored = {
         "sentences": lambda: (sentence for _, sentence in project.labelled_sentences()),
         "facts": project.knowledge.facts,
@@ -34,9 +47,17 @@ def export(project: "Project", path: Path, kind: Kind, format: str | None) -> Wr
     }
     if kind not in stored:
         raise HoplensError(f"{kind!r} cannot be exported. Choose from: {', '.join(KINDS)}.")
-    refuse_to_overwrite(project, path)
-    with job(f"Exporting {kind}", stored[kind]()) as records:
-        written = write_file(project, path, records, kind, format)
+    choose_writer(path, kind, format)
+    paths = [part_path(path, part) for part in PARTS[: len(checked_shares(split))]] if split else [path]
+    for target in paths:
+        refuse_to_overwrite(project, target)
+    part_of = part_finder(stored[kind](), split) if split else lambda _: 0
+
+    def part(number: int) -> Iterator[Any]:
+        with job(f"Exporting {paths[number].name}", stored[kind]()) as records:
+            yield from (record for record in records if part_of(record) == number)
+
+    written = write_files(project, path, {target: part(number) for number, target in enumerate(paths)}, kind, format)
     if kind == "sentences":
         written.labels = project.annotator
     if written.labels == GOLD:
@@ -44,15 +65,17 @@ def export(project: "Project", path: Path, kind: Kind, format: str | None) -> Wr
     return written
 
 
-def write_file(project: "Project", path: Path, records: Iterable[Any], kind: Kind, format: str | None) -> Written:
-    written = Written(path, kind)
+def write_files(
+    project: "Project", path: Path, parts: Mapping[Path, Iterable[Any]], kind: Kind, format: str | None
+) -> Written:
+    written = Written(path, kind, dict.fromkeys(parts, 0))
 
-    def counted() -> Iterator[Any]:
-        for record in records:
-            written.count += 1
+    def counted(part: Path) -> Iterator[Any]:
+        for record in parts[part]:
+            written.parts[part] += 1
             yield record
 
-    written.losses = write_records(path, counted(), kind, format, project.language)
+    written.losses = write_parts({part: counted(part) for part in parts}, kind, format, project.language)
     return written
 
 

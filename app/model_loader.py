@@ -28,7 +28,7 @@ class ModelLoader:
         self._file = file
         self._lock = Lock()
         self._model: Model | None = None
-        self._versions: LRUCache[int, Model] = LRUCache(3)
+        self._versions: LRUCache[tuple[int, ...], Model] = LRUCache(3)
         self.version_files = VersionFiles(folder)
         self._spacy: SpacySource | None = None
         self.activity = "Loading the model."  # what loading is busy with, for a page to show
@@ -39,7 +39,9 @@ class ModelLoader:
         if not version:
             return untuned
         with self._lock:
-            if version not in self._versions:
+            # By the files, since a restored backup may bring other weights under the same number.
+            key = version, *(path.stat().st_mtime_ns for path in self.version_files.of(version))
+            if key not in self._versions:
                 from ..model.runtime.model import tuned_model
 
                 files = self.version_files
@@ -48,13 +50,14 @@ class ModelLoader:
                     raise HoplensError(f"The weights of version {version} are missing from {files.folder}. {remedy}")
                 labels, answers = (p if p in present else None for p in (files.labels(version), files.answers(version)))
                 report = (lambda _: None) if export else self._report
-                self._versions[version] = tuned_model(untuned, labels, answers, self.encoder(), report, export)
-            return self._versions[version]
+                self._versions[key] = tuned_model(untuned, labels, answers, self.encoder(), report, export)
+            return self._versions[key]
 
     def forget(self, version: int) -> None:
         """Frees its memory, and its room in the cache."""
         with self._lock:
-            self._versions.pop(version, None)
+            for key in [key for key in self._versions if key[0] == version]:
+                del self._versions[key]
         for path in self.version_files.of(version):
             from ..model.runtime.cache import forget
             from ..model.runtime.weights import versions

@@ -4,11 +4,11 @@ from contextlib import closing
 from pathlib import Path
 
 from ..annotations import HoplensError
+from ..db.copying import move
 from ..db.database import Database
 from ..db.engines import postgres_url
-from ..db.moving import copy_all, retire
-from .project import DATABASE_NAME, Project
-from .project_file import FILE_NAME, set_in_project_file
+from .project import Project
+from .project_file import DATABASE_NAME, FILE_NAME, set_in_project_file
 
 
 def move_to_postgres(folder: Path, url: str) -> int:
@@ -17,7 +17,6 @@ def move_to_postgres(folder: Path, url: str) -> int:
         if project.database.engine.dialect.name != "sqlite":
             raise HoplensError(f"This project is not in {DATABASE_NAME}: its {FILE_NAME} names a `database` already.")
         with closing(Database.open(postgres_url(url))) as target, project.database.write() as source:
-            copied = copy_all(source, target)
-            retire(source)
+            copied = move(source, target)
             set_in_project_file(folder, database=url)
     return copied

@@ -1,12 +1,13 @@
 """A project: a folder with a database, and the front to everything that can be done with it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
-from sqlalchemy import URL
 
 from ..annotations import HoplensError, Override, Question, Sentence, Settings, Trace
 from ..annotations.diagnosis import Diagnosis
@@ -17,28 +18,29 @@ from ..annotations.tokens import tokenized
 from ..annotations.training import Training
 from ..db.accounts import AccountStore
 from ..db.database import Database
-from ..db.engines import postgres_url
+from ..db.engines import postgres_url, sqlite_url
 from ..db.gold import GoldStore
+from ..db.holdings import given_by_source
 from ..db.knowledge import KnowledgeStore
 from ..db.labels import LabelStore
 from ..db.leases import LeaseStore
 from ..db.questions import QuestionStore
+from ..db.removal import remove_source
 from ..db.runs import RunStore, VisitorsRuns
 from ..db.sentence_search import SentenceSearch
 from ..db.settings import SettingsStore
 from ..db.trainings import TrainingStore
-from . import adapting, analyzing, asking, evaluating, exporting, importing, predicting
+from . import adapting, analyzing, asking, backups, evaluating, exporting, importing, predicting
 from .evaluation_jobs import Evaluations
 from .learning import jobs, versions
 from .model_loader import SHIPPED_LANGUAGE, ModelLoader
-from .project_file import FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
+from .project_file import DATABASE_NAME, FILE_NAME, ProjectFile, is_project, read_project_file, write_project_file
 from .terminal import tell
 
 if TYPE_CHECKING:
     from ..model import Model
     from ..model.spacy_source import SpacySource
 
-DATABASE_NAME = "hoplens.db"
 _DEFAULTS = Settings()
 
 
@@ -51,8 +53,8 @@ class Project:
         self.annotator = self.owner = file.annotator
         self.person: str | None = None  # the account that is signed in
         self.role: Role = "admin"
-        sqlite = URL.create("sqlite", database=str(folder / DATABASE_NAME))
-        self.database = Database.open(postgres_url(file.database) if file.database else sqlite)
+        url = postgres_url(file.database) if file.database else sqlite_url(folder / DATABASE_NAME)
+        self.database = Database.open(url, partial(backups.back_up_before, "upgrade", folder, file))
         self.database.is_read_only = read_only
         self.labels = LabelStore(self.database)
         self.gold = GoldStore(self.labels)
@@ -208,15 +210,37 @@ class Project:
         kind: Kind | None = None,
         format: str | None = None,
         encoding: str = "utf-8",
+        skip_invalid: bool = False,
+        labels_as: importing.LabelsAs | None = None,
     ) -> list[importing.Imported]:
         """All of the files and folders, or nothing. What the project holds already is not added again."""
-        return importing.import_files(self, [paths] if isinstance(paths, str | Path) else paths, kind, format, encoding)
+        paths = [paths] if isinstance(paths, str | Path) else paths
+        return importing.import_files(self, paths, kind, format, encoding, skip_invalid, labels_as)
 
     def export(
-        self, path: str | Path, kind: Kind = "sentences", format: str | None = None, labels: str | None = None
-    ) -> exporting.Written:
-        """Sentences come with the corrections of `labels`: by default the annotator's or, in a team, the gold ones."""
-        return exporting.export(self.with_labels(labels), Path(path), kind, format)
+        self, path: str | Path, kind: Kind = "sentences", format: str | None = None, labels: str | None = None,
+        split: Sequence[float] = (),
+    ) -> exporting.Written:  # fmt: skip
+        """Sentences come with the corrections of `labels`: by default the annotator's or, in a team, the gold ones.
+
+        `split` gives the shares of train, dev and test.
+        """
+        return exporting.export(self.with_labels(labels), Path(path), kind, format, split)
+
+    def sources(self) -> dict[str, Counter[str]]:
+        """How many records of each kind each has given."""
+        with self.database.read() as connection:
+            return given_by_source(connection)
+
+    def remove_source(self, name: str) -> Counter[str]:
+        """Returns how many of each kind have gone. What another source has given too stays."""
+        if name not in self.sources():
+            raise HoplensError(f"There is no source “{name}”. `hoplens sources` lists them.")
+        return remove_source(self.database, name)
+
+    def back_up(self, path: str | Path) -> None:
+        exporting.refuse_to_overwrite(self, Path(path))
+        backups.write_backup(self.folder, self._file, self.database, Path(path))
 
     def ask(
         self, question: str | Question, settings: Settings = _DEFAULTS, overrides: Iterable[Override] = ()

@@ -9,7 +9,7 @@ import msgspec
 from ..annotations import HoplensError
 from ..annotations.formats import write_whole
 
-FILE_NAME = "hoplens.toml"
+FILE_NAME, DATABASE_NAME = "hoplens.toml", "hoplens.db"
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 

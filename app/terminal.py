@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from ..annotations import Layer, Trace
+from ..annotations import Trace
 from ..annotations.agreement import Agreement
 from ..annotations.trace import Node
 from ..annotations.training import Score
@@ -26,18 +26,23 @@ def show(line: str) -> None:
     print(_printable(line))
 
 
-def tell(message: str) -> None:
+def tell(*lines: str) -> None:
     """For whatever is not the result."""
-    print(_printable(message), file=sys.stderr)
+    for line in lines:
+        print(_printable(line), file=sys.stderr)
 
 
 def show_json(value: object) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")  # UTF-8, whatever the terminal's encoding
 
 
-def tell_losses(what: str, losses: Counter[str]) -> None:
+def loss_lines(what: str, losses: Counter[str]) -> Iterator[str]:
     if found := +losses:
-        tell(f"{what}: " + "; ".join(f"{thing} ({count:,})" for thing, count in found.items()) + ".")
+        yield f"{what}: " + "; ".join(f"{thing} ({count:,})" for thing, count in found.items()) + "."
+
+
+def counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "nothing"
 
 
 def score_lines(scores: Mapping[str, float]) -> Iterator[str]:
@@ -58,7 +63,7 @@ def score_change_lines(scores: Sequence[Score]) -> Iterator[str]:
     return (f"{one.name} ({one.items:,}): {one.before} before, {one.after} after" for one in scores)
 
 
-def agreement_lines(by_layer: Mapping[Layer, Agreement]) -> Iterator[str]:
+def agreement_lines(by_layer: Mapping[str, Agreement]) -> Iterator[str]:
     def figure(value: float | None) -> str:
         return "-" if value is None else f"{value:.3f}"
 

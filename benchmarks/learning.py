@@ -19,6 +19,7 @@ from hoplens.annotations import LAYERS, Sentence, sentence_from_words
 from hoplens.annotations.choices import choices, differing_places
 from hoplens.annotations.completion import without_layers
 from hoplens.annotations.formats import read_questions, read_sentences
+from hoplens.annotations.formats.tag_schemes import spans_from_tags
 from hoplens.annotations.work import Work
 from hoplens.app import Project
 from hoplens.app.editing.actions import act, successor
@@ -32,7 +33,6 @@ from hoplens.db.sentence_search import SentenceFilter
 from hoplens.model import analysis_scoring as scoring
 from hoplens.model.scoring import question_scores
 from hoplens.model.training.data.analysis_sets import AnalysisSets
-from hoplens.model.training.data.entity_sets import spans_from_tags
 from hoplens.model.training.data.files import column_sentences
 
 DATA = Path(__file__).parents[2] / "shared" / "data"

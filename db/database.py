@@ -1,7 +1,7 @@
 """Connections, transactions and the schema's version."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,11 +24,11 @@ class Database:
         self._turn = threading.Lock()
 
     @classmethod
-    def open(cls, url: str | URL) -> "Database":
-        """Creates the tables, or brings them up to date."""
+    def open(cls, url: str | URL, back_up: Callable[["Database"], object] | None = None) -> "Database":
+        """Creates the tables or, after `back_up`, brings them up to date."""
         database = cls(engine_for(url))
         try:
-            database._migrate()
+            database._bring_up_to_date(back_up)
         except DatabaseError as error:
             cause = " ".join(str(error.orig).split())
             raise HoplensError(f"The database {database.name} cannot be opened: {cause}.") from error
@@ -77,11 +77,11 @@ class Database:
     def _writing(self) -> Connection | None:
         return getattr(self._thread, "connection", None)
 
-    def _migrate(self) -> None:
+    def _bring_up_to_date(self, back_up: Callable[["Database"], object] | None) -> None:
         # A migration's file name starts with its revision, so the usual case needs no slow import of Alembic.
         known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
         with self.read() as connection:
-            stored = _schema_revision(connection)
+            stored = schema_revision(connection)
         if stored == known[-1]:
             return
         if stored is not None and stored not in known:
@@ -89,16 +89,21 @@ class Database:
                 f"{self.name} was written by a newer release of Hoplens (schema {stored}; "
                 f"this release knows up to {known[-1]}). Upgrade Hoplens to open it."
             )
+        if stored and back_up:
+            back_up(self)
+        self.migrate("head")
+
+    def migrate(self, revision: str) -> None:
         from alembic import command
         from alembic.config import Config
 
         with self.write() as connection:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
+            command.upgrade(config, revision)
 
 
-def _schema_revision(connection: Connection) -> str | None:
+def schema_revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.scalar(select(table("alembic_version", column("version_num"))))

@@ -1,6 +1,7 @@
 """What differs between SQLite and PostgreSQL in connecting, and in beginning a transaction."""
 
 import sqlite3
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -26,6 +27,10 @@ BEGINNINGS = {
         f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; SELECT pg_advisory_xact_lock(hashtext('hoplens'))",
     ),
 }
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
 
 
 def postgres_url(text: str) -> URL:

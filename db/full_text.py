@@ -39,6 +39,9 @@ class Fts5:
         for row in rows:
             connection.execute(insert(self._index).values(sentence_index="delete", **row))
 
+    def clear(self, connection: Connection) -> None:
+        connection.execute(insert(self._index).values(sentence_index="delete-all"))
+
     def naming(self, key: str) -> Select[Any]:
         """The `rowid` of each sentence that may hold these words in a row."""
         return self._matching(f'text: "{key}"')
@@ -73,12 +76,15 @@ class TsVectors:
     def remove(self, connection: Connection, rows: Sequence[Indexed]) -> None:
         connection.execute(delete(self._index).where(self._index.c.rowid.in_([row["rowid"] for row in rows])))
 
+    def clear(self, connection: Connection) -> None:
+        connection.execute(delete(self._index))
+
     def naming(self, key: str) -> Select[Any]:
         return select(self._index.c.rowid).where(self._holds(key))
 
     holding = naming
 
-    def ranked(self, connection: Connection, finding: Sequence[str], ranking: Mapping[str, int]) -> Select[Any]:
+    def ranked(self, connection: Connection, finding: Sequence[str], ranking: Mapping[str, int]) -> Select[Any, Any]:
         total = connection.scalar(select(func.max(self._index.c.rowid))) or 1
         rarity = {word: max(1e-6, math.log(max(total - n + 0.5, 0.5) / (n + 0.5))) for word, n in ranking.items()}
         shared = sum((case((self._holds(w), weight), else_=0.0) for w, weight in rarity.items()), literal_column("0"))

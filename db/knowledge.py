@@ -5,13 +5,27 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Text, any_, bindparam, func, insert, select, update
+from sqlalchemy import (
+    ARRAY,
+    Column,
+    ColumnElement,
+    Connection,
+    Text,
+    any_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
 from ..annotations.knowledge import NAMING, names_given
 from . import text_search
 from .bulk import digest_of, insert_new, not_yet_stored, streamed
 from .database import Database
+from .holdings import OTHER, hold
 from .knowledge_tables import document_sentences, documents, facts, hops, knowledge_revision, names
 from .labels import batches
 
@@ -93,11 +107,12 @@ class KnowledgeStore:
         with self._database.read() as connection:
             return text_search.best_sentences(connection, text, limit)
 
-    def add_facts(self, given: Iterable[Fact]) -> int:
+    def add_facts(self, given: Iterable[Fact], source: str = OTHER) -> int:
         """All or none. Returns how many were new."""
         added, rows = 0, ((fact.head, fact.relation, fact.tail) for fact in given)
         with self._database.write() as connection:
             while batch := list(islice(rows, _FACTS_AT_ONCE)):
+                hold(connection, source, "facts", batch)
                 if new := insert_new(connection, facts, batch):
                     _index_facts(connection, batch)
                     added += new
@@ -105,12 +120,13 @@ class KnowledgeStore:
                 next_revision(connection)
         return added
 
-    def add_documents(self, given: Iterable[Document]) -> list[Document]:
+    def add_documents(self, given: Iterable[Document], source: str = OTHER) -> list[Document]:
         """All or none. They must have been split into sentences. Returns those that were new."""
         added: list[Document] = []
         with self._database.write() as connection:
             for batch in batches(given):
                 by_digest = {digest_of((document.title, document.text)): document for document in batch}
+                hold(connection, source, "documents", [digest.hex() for digest in by_digest])
                 if fresh := not_yet_stored(connection, documents.c.digest, by_digest):
                     _insert_documents(connection, fresh)
                     added += fresh.values()
@@ -136,6 +152,15 @@ class KnowledgeStore:
         """Grows with every change."""
         with self._database.read() as connection:
             return connection.execute(select(knowledge_revision)).scalar_one()
+
+
+def rebuild_indexes(connection: Connection) -> None:
+    for table in (hops, names):
+        connection.execute(delete(table))
+    for rows in connection.execute(streamed(select(facts))).partitions(_FACTS_AT_ONCE):
+        _index_facts(connection, [(head, relation, tail) for head, relation, tail in rows])
+    for titles in connection.scalars(streamed(select(documents.c.title))).partitions(_FACTS_AT_ONCE):
+        index_names(connection, ((title, title) for title in titles))
 
 
 def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> None:

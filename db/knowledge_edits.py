@@ -12,6 +12,8 @@ from .database import Database
 from .knowledge import KnowledgeStore, index_names, next_revision
 from .knowledge_tables import documents, facts, hops, knowledge_changes, names
 
+EDITED = "the Knowledge page"  # as a source
+
 
 class KnowledgeEdits:
     def __init__(self, database: Database) -> None:
@@ -23,14 +25,14 @@ class KnowledgeEdits:
         with self._database.write() as connection:
             if old_fact:
                 _remove_fact(connection, old_fact)
-            if new_fact and not self._store.add_facts([new_fact]):
+            if new_fact and not self._store.add_facts([new_fact], EDITED):
                 raise HoplensError(f"The project already holds the fact “{new_fact.text}”.")
             if new_document and document_id(connection, new_document):
                 raise HoplensError(f"The project already holds this text under the title “{new_document.title}”.")
             if old_document:
                 _replace_document(connection, old_document, new_document)
             elif new_document:
-                self._store.add_documents([new_document])
+                self._store.add_documents([new_document], EDITED)
             connection.execute(insert(knowledge_changes), {"change": change})
             next_revision(connection)
 

@@ -21,6 +21,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
 from ..annotations.label_sets import LabelSet
@@ -57,7 +58,9 @@ sentences = Table(
     Column("source", Text, nullable=False),
     Column("text_key", BigInteger, nullable=False, index=True),
     Column("folded_text", Text, nullable=False),
+    Column("removed", Boolean, nullable=False, server_default=false()),  # with its source
 )
+is_listed = ~sentences.c.retired & ~sentences.c.removed
 actions = Table(
     "actions",
     metadata,

@@ -1,21 +1,36 @@
 """Sentences, and each annotator's labels for them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, exists, func, insert, or_, select, update
+from msgspec.structs import replace
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from ..annotations import Layer, Sentence
 from ..annotations.work import Work, label_uses
 from .bulk import streamed
 from .database import Database
+from .holdings import hold
 from .label_sets import LabelSetStore
-from .label_tables import IMPORTED, POSITION_STEP, heads, label_state, sentences, versions
+from .label_tables import IMPORTED, POSITION_STEP, heads, is_listed, label_state, sentences, versions
 
 T = TypeVar("T")
 _BATCH = 1000
@@ -37,7 +52,7 @@ class Place(NamedTuple):
     id: int
     position: int
     source: str
-    retired: bool
+    retired: bool  # or removed
 
 
 VERSION_COLUMNS = [versions.c[name] for name in Version._fields]
@@ -49,14 +64,21 @@ class LabelStore:
         self.sets = LabelSetStore(database)
         self._identity: str | None = None
 
-    def add(self, sentences: Iterable[Sentence], source: str) -> int:
-        """Returns how many were new. The nth copy of a record is new unless an earlier call also held n copies."""
+    def add(self, given: Iterable[Sentence], source: str, change: Callable[[Sentence], Sentence] | None = None) -> int:
+        """Returns how many were new. The nth copy of a record is new unless an earlier call also held n copies.
+
+        `change` is made to the new ones. One that was removed comes back, with the work that was done on it.
+        """
         added = 0
         with self.database.write() as connection:
-            for batch in batches(_with_digests(sentences)):
+            for batch in batches(_with_digests(given)):
                 digests = [digest for digest, _ in batch]
-                stored = set(connection.scalars(select(versions.c.id).where(versions.c.id.in_(digests))))
-                fresh = {digest: sentence for digest, sentence in batch if digest not in stored}
+                hold(connection, source, "sentences", digests)
+                if stored := set(connection.scalars(select(versions.c.id).where(versions.c.id.in_(digests)))):
+                    hidden = imported_ids(connection, stored, sentences.c.removed)
+                    change_families(connection, hidden, removed=False, source=source)
+                    added += len(hidden)
+                fresh = {digest: change(one) if change else one for digest, one in batch if digest not in stored}
                 ids = self.add_places([sentence.text for sentence in fresh.values()], source)
                 made = [
                     Version(digest, sentence_id, IMPORTED, None, Work(sentence))
@@ -100,7 +122,7 @@ class LabelStore:
         """Tells this store from any other, so that a browser's unsent edits cannot reach the wrong project."""
         if self._identity is None:
             with self.database.read() as connection:
-                self._identity = connection.execute(select(label_state.c.identity)).scalar_one()
+                self._identity = str(connection.scalar(select(label_state.c.identity)))
         return self._identity
 
     def next_revision(self) -> int:
@@ -135,7 +157,7 @@ class LabelStore:
         return next(iter(self.versions(select(*VERSION_COLUMNS).where(versions.c.id == version_id))), None)
 
     def place(self, sentence_id: int) -> Place | None:
-        query = select(*(sentences.c[name] for name in Place._fields)).where(sentences.c.id == sentence_id)
+        query = select(sentences.c.id, sentences.c.position, sentences.c.source, ~is_listed).filter_by(id=sentence_id)
         with self.database.read() as connection:
             row = connection.execute(query).first()
         return Place(*row) if row else None
@@ -219,7 +241,20 @@ def versions_in_force(annotator: str) -> Select[Any]:
 
 def head_versions() -> Select[Any]:
     joined = sentences.join(heads).join(versions, versions.c.id == heads.c.version_id)
-    return select(*VERSION_COLUMNS).select_from(joined).where(~sentences.c.retired)
+    return select(*VERSION_COLUMNS).select_from(joined).where(is_listed)
+
+
+def imported_ids(connection: Connection, digests: Collection[str], *conditions: ColumnElement[bool]) -> Sequence[int]:
+    return connection.scalars(
+        select(sentences.c.id).join(versions).where(versions.c.id.in_(digests), *conditions)
+    ).all()
+
+
+def change_families(connection: Connection, ids: Collection[int], **values: object) -> None:
+    """Of imported sentences, and of what splitting and merging has made of them."""
+    family = sentences.c.position.between(bindparam("first"), bindparam("last"))
+    if ranges := [{"first": number * POSITION_STEP, "last": (number + 1) * POSITION_STEP - 1} for number in ids]:
+        connection.execute(update(sentences).where(family).values(values), ranges)
 
 
 def label_key(layer: Layer, name: str) -> str:
@@ -246,6 +281,8 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
 def _with_digests(given: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
     copies: Counter[str] = Counter()
     for sentence in given:
-        digest = blake2b(msgspec.json.encode(sentence), digest_size=12).hexdigest()
+        # A file's name and a record's unknown fields make no other sentence of it.
+        bare = replace(sentence, document=None, extras={k: v for k, v in sentence.extras.items() if k != "jsonl"})
+        digest = blake2b(msgspec.json.encode(bare), digest_size=12).hexdigest()
         copies[digest] += 1
         yield f"{digest}.{copies[digest]}", sentence

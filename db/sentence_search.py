@@ -12,7 +12,7 @@ from ..annotations.fixes import Search
 from ..annotations.sentence import Record
 from ..annotations.work import STATUSES, Status
 from .database import Database
-from .label_tables import IMPORTED, heads, sentences
+from .label_tables import IMPORTED, heads, is_listed, sentences
 from .labels import Place, in_force, label_key, uses_label
 from .leases import open_to
 
@@ -54,9 +54,7 @@ class SentenceSearch:
         """By annotator."""
         query = select(heads.c.annotator, func.count()).join(sentences).where(heads.c.status == "accepted")
         with self._database.read() as connection:
-            return Counter(
-                dict(connection.execute(query.where(~sentences.c.retired).group_by(heads.c.annotator)).all())
-            )
+            return Counter(dict(connection.execute(query.where(is_listed).group_by(heads.c.annotator)).all()))
 
     def count(self, wanted: SentenceFilter) -> int:
         return self._scalars(self._matching(wanted).with_only_columns(func.count(sentences.c.id)))[0]
@@ -64,8 +62,8 @@ class SentenceSearch:
     def status_counts(self) -> dict[Status, int]:
         own = select(heads.c.status, func.count()).join(sentences).where(heads.c.annotator == self._annotator)
         with self._database.read() as connection:
-            counts = Counter(dict(connection.execute(own.where(~sentences.c.retired).group_by(heads.c.status)).all()))
-            total = connection.execute(select(func.count()).where(~sentences.c.retired)).scalar_one()
+            counts = Counter(dict(connection.execute(own.where(is_listed).group_by(heads.c.status)).all()))
+            total = connection.execute(select(func.count()).where(is_listed)).scalar_one()
         counts["new"] += total - counts.total()
         return {status: counts[status] for status in STATUSES}
 
@@ -87,11 +85,11 @@ class SentenceSearch:
         return self._scalars(names.distinct().order_by(heads.c.annotator))
 
     def sources(self) -> list[str]:
-        return self._scalars(select(sentences.c.source).distinct().order_by(sentences.c.source))
+        return self._scalars(select(sentences.c.source).where(is_listed).distinct().order_by(sentences.c.source))
 
     def _matching(self, wanted: SentenceFilter) -> Select[Any]:
         owner = in_force(self._annotator) if wanted.annotator is None else heads.c.annotator == wanted.annotator
-        conditions = [~sentences.c.retired, owner]
+        conditions = [is_listed, owner]
         if text := wanted.search.text:
             conditions.append(sentences.c.folded_text.contains(text.casefold(), autoescape=True))
         if wanted.search.layer:

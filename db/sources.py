@@ -53,7 +53,7 @@ class SourceStore:
 
     def questions_asking(self, texts: Collection[str]) -> dict[str, tuple[int, Question]]:
         """By text, the id and record of the first question that has it."""
-        query = select(questions.c.id, questions.c.question).where(questions.c.text.in_(texts))
+        query = select(questions.c.id, questions.c.question).where(~questions.c.removed, questions.c.text.in_(texts))
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(questions.c.id.desc()))
             return {question.text: (number, question) for number, question in rows}
@@ -63,7 +63,9 @@ class SourceStore:
         with self._database.read() as connection:
             return {
                 number: question
-                for number, question in connection.execute(select(questions.c.id, questions.c.question))
+                for number, question in connection.execute(
+                    select(questions.c.id, questions.c.question).filter_by(removed=False)
+                )
                 if not question.context and any(cited.title == title for cited in question.evidence_sentences)
             }
 

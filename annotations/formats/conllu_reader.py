@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..sentence import ROOT, Layer, Sentence, Token
 from ..validation import tree_problem
 from .source import Source, format_suffix
@@ -40,11 +42,15 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Sentence]:
-    for first, lines in _blocks(source):
+    documents = 0
+    for first, lines in source.blocks():
+        documents += any(line.startswith("# newdoc") for line in lines)
         try:
-            yield parse(lines)[0]
+            sentence = parse(lines)[0]
         except LineError as error:
-            raise source.error(first + error.index, str(error)) from error
+            source.report(first + error.index, str(error))
+        else:
+            yield replace(sentence, document=f"{source.path.name} {documents}") if documents else sentence
 
 
 def parse(lines: list[str]) -> tuple[Sentence, list[int]]:
@@ -94,18 +100,6 @@ def parse(lines: list[str]) -> tuple[Sentence, list[int]]:
         confirmed.append("dependencies")
     extras = {NAME: "\n".join(lines)}
     return Sentence(text, tokens, confirmed=tuple(confirmed), id=comments.get("sent_id"), extras=extras), places
-
-
-def _blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
-    first, lines = 0, []
-    for number, line in source.filled_lines():
-        if number != first + len(lines):
-            if lines:
-                yield first, lines
-            first, lines = number, []
-        lines.append(line)
-    if lines:
-        yield first, lines
 
 
 def _token(cells: list[str], offsets: tuple[int, int], index: int, count: int) -> Token:

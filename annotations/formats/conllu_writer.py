@@ -9,26 +9,18 @@ from msgspec.structs import replace
 from ..sentence import ROOT, Sentence, Token
 from ..validation import tree_problem
 from .conllu_reader import COMMENT, DEPREL, EMPTY, FEATS, HEAD, NAME, UPOS, LineError, parse
+from .losses import DEPENDENCIES, FEATURES, POS, TEXT, count_unheld
 
 
 def write(sentences: Iterable[Sentence], losses: Counter[str]) -> Iterator[str]:
     """The sentences must have tokens."""
     for number, sentence in enumerate(sentences, 1):
-        _count_losses(sentence, losses)
+        count_unheld(sentence, losses, NAME, (POS, FEATURES, DEPENDENCIES, TEXT))
         if tree_problem(sentence.tokens):
             losses["impossible trees, written without heads"] += 1
             sentence = replace(sentence, tokens=tuple(replace(t, head=None, dependency=None) for t in sentence.tokens))
         lines = _edited_lines(sentence) or _new_lines(sentence, number, losses)
         yield "\n".join(lines) + "\n\n"
-
-
-def _count_losses(sentence: Sentence, losses: Counter[str]) -> None:
-    scores = [score for token in sentence.tokens for score in (token.pos_confidence, token.head_confidence)]
-    losses["entities"] += len(sentence.entities)
-    losses["relations"] += len(sentence.relations)
-    losses["constituents"] += len(sentence.constituents)
-    losses["confidences of suggestions"] += len(scores) - scores.count(None)
-    losses["other formats' own fields"] += len(sentence.extras.keys() - {NAME})
 
 
 def _edited_lines(sentence: Sentence) -> list[str] | None:

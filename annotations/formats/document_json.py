@@ -1,12 +1,14 @@
 """Documents as `{"title", "text"}` records."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..knowledge import Document
-from .json_records import first_keys, read_records
+from .json_records import first_keys, json_lines, read_records, with_kept
 from .source import Source
 
 
@@ -21,7 +23,14 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    return read_records(source, DocumentRecord, document_from, '{"title": "Oslo", "text": "Oslo is a city."}')
+    example = '{"title": "Oslo", "text": "Oslo is a city."}'
+    return read_records(
+        source, DocumentRecord, document_from, example, lambda made, others: replace(made, extras=others)
+    )
+
+
+def write(documents: Iterable[Document], losses: Counter[str]) -> Iterator[str]:
+    return json_lines(with_kept(replace(document, extras=""), document.extras) for document in documents)
 
 
 def document_from(record: DocumentRecord) -> Document:

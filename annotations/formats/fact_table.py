@@ -1,15 +1,15 @@
 """Facts as a table of head, relation and tail: TSV, or CSV as spreadsheets save it."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from ..knowledge import Fact
-from . import ntriples
+from . import entity_table
 from .json_records import is_json
 from .source import Source, format_suffix
+from .tables import cells_of
 
 _COLUMN_NAMES = (
     {"head", "subject", "source"},
@@ -26,11 +26,18 @@ class _Header(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    if is_json(source) or ntriples.recognises(source):
+    if is_json(source):
         return False
     # Prose has commas too, so only a table's suffix lets them count.
     delimiter = _delimiter(source) if format_suffix(source.path) in (".tsv", ".csv") else "\t"
-    return bool(_header(source, delimiter)) or any(len(_cells(line, delimiter)) == 3 for line in source.sample)
+    if _header(source, delimiter):
+        return True
+    has_triples = any(len(cells_of(line, delimiter)) == 3 for line in source.sample)
+    return has_triples and not entity_table.names_its_entities(source)
+
+
+def is_entity_table(source: Source) -> bool:
+    return entity_table.recognises(source) and not _header(source, _delimiter(source))
 
 
 def read(source: Source, delimiter: str | None = None) -> Iterator[Fact]:
@@ -40,13 +47,14 @@ def read(source: Source, delimiter: str | None = None) -> Iterator[Fact]:
     if header.rows > 1:
         source.losses["lines above the header"] += header.rows - 1
     for number, line in islice(source.filled_lines(), header.rows, None):
-        cells = _cells(line, delimiter)
+        cells = cells_of(line, delimiter)
         if not cells or (line.startswith("sep=") and len(line) == 5):  # Excel's hint at the delimiter
             continue
         if not (max(header.columns) < len(cells) <= header.width and cells[head] and cells[relation] and cells[tail]):
             between = "tabs" if delimiter == "\t" else repr(delimiter)
             remedy = f"Give a head, a relation and a tail on one line, separated by {between}."
-            raise source.error(number, f"{line[:80]!r} is not a fact. {remedy}")
+            source.report(number, f"{line[:80]!r} is not a fact. {remedy}")
+            continue
         if len(cells) > 3 and (others := sum(map(bool, cells)) - 3):
             source.losses["cells in other columns"] += others
         yield Fact(cells[head], cells[relation], cells[tail])
@@ -64,21 +72,6 @@ def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') or "\t" in cell else cell
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    """Without the empty cells that spreadsheets leave at the end of a row."""
-    cells = [cell.strip() for cell in (_unquoted(line, delimiter) if '"' in line else line.split(delimiter))]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _unquoted(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True))
-    except csv.Error:  # the quotes are part of a name, as in: "Weird Al" Yankovic
-        return line.split(delimiter)
-
-
 def _delimiter(source: Source) -> str:
     """A tab wherever the file has one; otherwise the mark that gives most rows three cells."""
     if any("\t" in line for line in source.sample):
@@ -86,14 +79,14 @@ def _delimiter(source: Source) -> str:
     marks = "\t;,"
     with_header = (mark for mark in marks if _header(source, mark))
     return next(with_header, None) or max(
-        marks, key=lambda mark: sum(len(_cells(line, mark)) == 3 for line in source.sample)
+        marks, key=lambda mark: sum(len(cells_of(line, mark)) == 3 for line in source.sample)
     )
 
 
 def _header(source: Source, delimiter: str) -> _Header | None:
     """A title may stand above the header, but no fact."""
     for rows, line in enumerate(source.sample, 1):
-        cells = _cells(line, delimiter)
+        cells = cells_of(line, delimiter)
         if columns := _columns(cells):
             return _Header(rows, columns, len(cells))
         if sum(map(bool, cells)) >= 3:

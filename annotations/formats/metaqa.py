@@ -32,7 +32,8 @@ def read_questions(source: Source) -> Iterator[Question]:
         topic = _TOPIC.search(text)
         if not topic or len(cells) > 1:
             remedy = "Write it as: who directed [Topic]<TAB>answer|answer."
-            raise source.error(number, f"{line[:80]!r} is not a MetaQA question. {remedy}")
+            source.report(number, f"{line[:80]!r} is not a MetaQA question. {remedy}")
+            continue
         yield Question(
             text=(text[: topic.start()] + topic[1] + text[topic.end() :]).strip(),
             id=f"{name}-{count}",

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, starmap
 from typing import Any
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
 from ..identifiers import as_id
-from ..knowledge import Fact
+from ..knowledge import Document, Fact
 from ..question import Question, SentenceReference
+from ..tokens import split_into_sentences
 from . import fever
 from .document_json import DocumentRecord, document_from, document_from_sentences
-from .json_records import first_keys, json_lines, read_records
+from .json_records import first_keys, json_array, json_lines, read_records, with_kept
 from .source import Source
 
 _EXAMPLE = '{"id": "q1", "question": "What is the capital of Norway?", "answers": ["Oslo"]}'
@@ -56,11 +58,38 @@ def read(source: Source) -> Iterator[Question]:
             raise ValueError("it has neither `question` nor `claim`")
         return _claim_from(record, record.claim)
 
-    return read_records(source, QuestionRecord, question, _EXAMPLE)
+    return read_records(source, QuestionRecord, question, _EXAMPLE, lambda made, others: replace(made, extras=others))
 
 
 def write(questions: Iterable[Question], losses: Counter[str]) -> Iterator[str]:
-    return json_lines(map(_record_from, questions))
+    return json_lines(with_kept(_record_from(question), question.extras) for question in questions)
+
+
+def write_hotpotqa(questions: Iterable[Question], losses: Counter[str]) -> Iterator[str]:
+    def record(number: int, question: Question) -> object:
+        losses["answers after a question's first"] += len(question.answers[1:])
+        own = _record_from(question)
+        losses.update(
+            f"values of the field {name!r}" for name in ("topic_entity", "facts", "evidence_sets") if name in own
+        )
+        losses["identifiers of answers"] += len(question.answer_ids)
+        fields = {
+            "_id": question.id or str(number),
+            "question": question.text,
+            **({"answer": question.answers[0]} if question.answers else {}),
+            **{name: own[name] for name in ("type", "evidences") if name in own},
+            "supporting_facts": own.get("supporting_facts", []),
+            "context": [(document.title, _spaced(split_into_sentences(document))) for document in question.context],
+        }
+        return with_kept(fields, question.extras)
+
+    return json_array(starmap(record, enumerate(questions, 1)))
+
+
+def _spaced(document: Document) -> list[str]:
+    """HotpotQA's sentences each begin with the space before them."""
+    ends = [0, *(end for _, end in document.bounds[:-1]), len(document.text)]
+    return [document.text[start:end] for start, end in pairwise(ends)] if document.bounds else []
 
 
 def _question_from(record: QuestionRecord, text: str) -> Question:

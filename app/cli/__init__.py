@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from ...annotations import HoplensError
+from ...annotations.formats import InvalidRecordsError
 from ..terminal import tell
-from . import answering, learning, projects, team
+from . import answering, files, learning, projects, team
 
 cli = typer.Typer(
     add_completion=False,
@@ -18,7 +19,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (projects, answering, learning):
+for group in (projects, files, answering, learning):
     cli.add_typer(group.commands)
 cli.add_typer(team.commands, name="team")
 
@@ -45,7 +46,8 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("HOPLENS_DEBUG"):
             raise
-        tell(f"Error: {_explained(error)}")
+        first, *rest = error.lines if isinstance(error, InvalidRecordsError) else [_explained(error)]
+        tell(f"Error: {first}", *rest)
         sys.exit(1)
 
 

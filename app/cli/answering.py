@@ -19,7 +19,6 @@ from .common import (
     listed,
     project_of_files,
     project_with_model,
-    report,
 )
 
 commands = typer.Typer()
@@ -130,4 +129,4 @@ def analyze(
     ),
 ) -> None:
     """Pre-label a file of sentences. Given tokens are kept, and given labels ignored."""
-    report(project_with_model(context).analyze_file(path, output, format, encoding, listed(layers)))
+    tell(*project_with_model(context).analyze_file(path, output, format, encoding, listed(layers)).lines())

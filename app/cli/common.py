@@ -8,12 +8,12 @@ import typer
 
 from ...annotations import HoplensError, Sources
 from ...annotations.inputs import Reader
+from ...annotations.tokens import before_importing_spacy
 from ..project_file import is_project
 from ..startup import keep_torch_out_of_spacy
-from ..terminal import tell, tell_losses
+from ..terminal import tell
 
 if TYPE_CHECKING:
-    from ..exporting import Written
     from ..project import Project
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -46,6 +46,12 @@ def opened_project(context: typer.Context, read_only: bool = False) -> "Project"
     return project
 
 
+def project_for_files(context: typer.Context) -> "Project":
+    """Only some formats need a tokenizer."""
+    before_importing_spacy.append(keep_torch_out_of_spacy)
+    return opened_project(context)
+
+
 def project_with_model(context: typer.Context, read_only: bool = False) -> "Project":
     project = opened_project(context, read_only)
     keep_torch_out_of_spacy()
@@ -71,11 +77,3 @@ def own_folder(context: typer.Context) -> Path:
     if folder := named_folder(context):
         return folder
     raise HoplensError("There is no project here. Make one with: hoplens init DIR, and name it with -p DIR.")
-
-
-def report(written: "Written") -> None:
-    whose = f", with the labels of “{written.labels}”" if written.labels else ""
-    tell(f"{written.path}: {written.count:,} {written.kind} written{whose}.")
-    if written.unsettled:
-        tell(f"{written.unsettled:,} are written as imported, as they wait for another annotator or for adjudication.")
-    tell_losses(f"Not held by {written.path}", written.losses)

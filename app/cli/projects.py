@@ -1,23 +1,16 @@
-"""Commands that make and serve a project, and move files in and out of it."""
+"""Commands that make and serve a project, back it up, and move it."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ...annotations import HoplensError
-from ...annotations.formats import Kind
-from ..terminal import show, tell_losses
+from ..terminal import show
 from .common import (
     Encoder,
-    Encoding,
-    Format,
-    Labels,
-    named_folder,
     opened_project,
     own_folder,
     project_with_model,
-    report,
 )
 
 commands = typer.Typer()
@@ -62,38 +55,20 @@ def serve(
     server.serve(project, port, not no_browser, server.Address(host, url, certificate))
 
 
-@commands.command("import")
-def import_files(
-    context: typer.Context,
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Files, or folders of .txt and .md documents.")
-    ],
-    kind: Annotated[Kind | None, typer.Option("--as", help="Only needed where the file does not tell.")] = None,
-    format: Format = None,
-    encoding: Encoding = "utf-8",
-    demo: Annotated[bool, typer.Option("--demo", help="Add them to the demo project.")] = False,
-) -> None:
-    """Add facts, documents, questions or sentences: all of the files, or nothing."""
-    if demo and named_folder(context):
-        raise HoplensError("--demo names the project already. Leave out -p, and run this outside a project's folder.")
-    if not demo:
-        own_folder(context)
-    for file in opened_project(context).import_files(files, kind, format, encoding):
-        known = f", {file.read - file.added:,} already there" if file.added < file.read else ""
-        show(f"{file.path}: {file.added:,} {file.kind} added{known}.")
-        tell_losses(f"Not kept from {file.path}", file.losses)
+@commands.command()
+def backup(context: typer.Context, path: Annotated[Path, typer.Argument(metavar="FILE.zip")]) -> None:
+    """Write the whole project to a file. The app may be running."""
+    opened_project(context).back_up(path)
+    show(f"Backed up to {path}.")
 
 
 @commands.command()
-def export(
-    context: typer.Context,
-    path: Path,
-    kind: Annotated[Kind, typer.Option("--as", help="What to export.")] = "sentences",
-    format: Format = None,
-    labels: Labels = None,
-) -> None:
-    """Write sentences with their corrections, or facts, documents or questions."""
-    report(opened_project(context).export(path, kind, format, labels))
+def restore(context: typer.Context, path: Annotated[Path, typer.Argument(metavar="FILE.zip")]) -> None:
+    """Bring a backup back: into the new folder that -p names, or in place of a project, which is backed up first."""
+    from .. import backups
+
+    backups.restore(path, folder := own_folder(context))
+    show(f"Restored {path} into {folder}.")
 
 
 @commands.command("move-database")

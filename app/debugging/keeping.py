@@ -71,7 +71,10 @@ def _keep_links(project: Project, trace: Trace) -> bool:
     version = project.labels.with_text(shown.text, project.annotator)[0]
     confirmed = tuple(dict.fromkeys((*shown.confirmed, "entities")))
     spans = sorted((replace(span, confidence=None) for span in spans), key=lambda span: span.range)
-    sentence = replace(shown, entities=tuple(spans), confirmed=confirmed, extras=version.work.sentence.extras)
+    stored = version.work.sentence
+    sentence = replace(
+        shown, entities=tuple(spans), confirmed=confirmed, extras=stored.extras, document=stored.document
+    )
     work = Work(sentence, "edited", version.work.flag, edited=True)
     act(project, "Keep a fork's links", [successor(version, work, project.annotator)])
     return True

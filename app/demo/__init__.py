@@ -62,7 +62,7 @@ def _make_demo(folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".hoplens-", dir=folder.parent) as workspace:
         with Project.create(Path(workspace, "demo")) as project:
-            project.knowledge.add_facts(country_facts())
+            project.knowledge.add_facts(country_facts(), "demo facts")
             add_records(project, "documents", passages(), PASSAGES_SOURCE)
         if folder.exists():
             folder.rmdir()  # only an empty one gives way

@@ -8,6 +8,7 @@ import msgspec
 from ...annotations import Document, HoplensError, Layer, Question
 from ...annotations.label_sets import LabelSet
 from ...annotations.work import SideEffect, SideEffectKind
+from ...db.knowledge_lists import KnowledgeLists
 from ...db.sources import SourceStore
 from ..project import Project
 
@@ -32,7 +33,8 @@ def make(project: Project, effects: Iterable[SideEffect]) -> None:
                 project.labels.set_retired(int(effect.key), _states(effect, bool)[1])
             case "document":
                 before, after = _states(effect, Document)
-                _require(sources.document(int(effect.key)) == before, f"The document “{before.title}”")
+                stored = KnowledgeLists(project.database).document(int(effect.key))  # it may have been removed
+                _require(stored == before, f"The document “{before.title}”")
                 sources.set_bounds(int(effect.key), after)
             case "question":
                 before, after = _states(effect, Question)

@@ -4,16 +4,15 @@ import time
 
 from msgspec.structs import astuple
 
-from ...annotations import Document, Fact, HoplensError, Sentence
+from ...annotations import Document, Fact, HoplensError
 from ...annotations.knowledge import KnowledgeChange
 from ...annotations.question import with_citations_moved
 from ...annotations.rewriting import moved_positions, rewritten
-from ...db.knowledge_edits import KnowledgeEdits, document_id
+from ...db.knowledge_edits import EDITED, KnowledgeEdits, document_id
 from ...db.sources import SourceStore
-from ..importing import texts_of
+from ..importing import sentences_of
 from ..project import Project
 
-SOURCE = "edited documents"
 HISTORY_PAGE = 50
 MAX_NAME, MAX_TEXT = 10_000, 1_000_000  # characters
 
@@ -68,7 +67,7 @@ def _make(project: Project, before: Document | None, after: Document | None) -> 
             KnowledgeChange(project.annotator, time.time(), documents=(before, after))
         )
         if after:
-            project.labels.add(map(Sentence, dict.fromkeys(texts_of(after, project.language))), SOURCE)
+            project.labels.add(sentences_of([after]), EDITED)
 
 
 def _move_citations(sources: SourceStore, before: Document, after: Document | None) -> None:

@@ -103,8 +103,10 @@ def _by_disagreement(project: Project, sentences: dict[int, Sentence], layers: S
         people[head.sentence_id].append(head.work.sentence)
 
     def disputes(number: int) -> int:
-        confirming = ((layer, [one for one in people[number] if layer in one.confirmed]) for layer in layers)
-        return sum(disagreement([*opinions[number], *others], layer) for layer, others in confirming)
+        return sum(
+            disagreement([*opinions[number], *(one for one in people[number] if layer in one.confirmed)], layer)
+            for layer in layers
+        )
 
     return sorted(sentences, key=lambda number: -disputes(number))[:CHOSEN]
 

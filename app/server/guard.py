@@ -1,14 +1,17 @@
-"""Keeps other web sites from reaching the app through the user's browser."""
+"""Requests that are refused before Streamlit sees them."""
 
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from .access import Access
 from .address import LOOPBACK_HOSTS, Address
 
 
@@ -41,3 +44,18 @@ class SameOriginOnly:
             # No other site can make a number its own, as it can a name.
             return name in (*LOOPBACK_HOSTS, self._address.host) or (self._address.is_public and bool(ip_address(name)))
         return False
+
+
+class UploadsByAdminsOnly:
+    """Streamlit would take a file from anybody who has a page open, signed in or not."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        respond = self._app
+        if scope["type"] == "http" and scope["path"].startswith("/_stcore/upload_file"):
+            visitor = await run_in_threadpool(self._access.visitor, HTTPConnection(scope).cookies)
+            if not (visitor and visitor.may("admin")):
+                respond = PlainTextResponse("That takes the role admin.", 403)
+        await respond(scope, receive, send)

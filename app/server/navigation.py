@@ -12,6 +12,7 @@ from ..components import FOLDER
 from ..pages.annotate import annotate_page
 from ..pages.ask import ask_page
 from ..pages.browse import browse_page
+from ..pages.data import data_page
 from ..pages.evaluate import evaluate_page
 from ..pages.knowledge import knowledge_page
 from ..pages.labels import labels_page
@@ -30,6 +31,7 @@ PAGES: dict[str, tuple[Callable[[Project], None], Role]] = {
     "Evaluate": (evaluate_page, "viewer"),
     "Annotate": (annotate_page, "annotator"),
     "Browse": (browse_page, "annotator"),
+    "Data": (data_page, "admin"),
     "Labels": (labels_page, "admin"),
     "Review": (review_page, "admin"),
     "Train": (train_page, "admin"),

@@ -18,7 +18,7 @@ from ..project import Project
 from .access import Access
 from .address import Address
 from .api import api_routes
-from .guard import SameOriginOnly
+from .guard import SameOriginOnly, UploadsByAdminsOnly
 from .host_config import OwnHostConfig
 from .navigation import show_error, show_page
 from .streamlit_options import OPTIONS
@@ -46,7 +46,11 @@ def serve(project: Project, port: int | None = None, open_browser: bool = True, 
         show_page(access)
 
     routes = [*static_routes(), access.route(), *api_routes(access)]
-    middleware = [Middleware(SameOriginOnly, address), Middleware(OwnHostConfig)]
+    middleware = [
+        Middleware(SameOriginOnly, address),
+        Middleware(UploadsByAdminsOnly, access),
+        Middleware(OwnHostConfig),
+    ]
     app = st.App(main, routes=routes, middleware=middleware, on_script_error=show_error)
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, ssl_certfile=address.certificate)
     try:

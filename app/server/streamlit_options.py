@@ -12,7 +12,7 @@ OPTIONS = {
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxUploadSize": 1,  # MB. No page takes files, and the route is open before sign-in
+    "server.maxUploadSize": 500,  # MB. An upload is held in memory
     "theme.light.primaryColor": "#2f5fd0",
     "theme.dark.primaryColor": "#5b8def",
 }

@@ -28,7 +28,8 @@ def read_config(weights: Path) -> ModelConfig:
 def stored_tensors(weights: Path, framework: Literal["np", "pt"]) -> dict[str, Any]:
     """A file may hold only what differs from its `base`, which lies beside it."""
     with safe_open(weights, framework) as file:
-        base, own = file.metadata().get("base"), {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        base = (file.metadata() or {}).get("base")
+        own = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     if base and not weights.with_name(base).is_file():
         raise HoplensError(f"{weights} builds on {base}, which is no longer beside it.")
     return (stored_tensors(weights.with_name(base), framework) if base else {}) | own

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -79,8 +80,9 @@ def test_facts_go_in_once_and_come_out(in_project):
 
 def test_what_is_not_kept_is_reported(in_project):
     sentence = {"text": "Oslo", "tokens": [{"start": 0, "end": 4}], "entities": [{"start": 0, "end": 1, "label": "L"}]}
-    Path("in.jsonl").write_text(json.dumps(sentence | {"meta": 1}))
-    assert in_project("import", "in.jsonl").err == "Not kept from in.jsonl: values of the field 'meta' (1).\n"
+    Path("in.jsonl").write_text(json.dumps(sentence))
+    Path("in.csv").write_text("head,relation,tail,note\nOslo,in,Norway,checked\n")
+    assert in_project("import", "in.jsonl", "in.csv").err == "Not kept from in.csv: cells in other columns (1).\n"
     assert "Not held by out.conllu: entities (1)." in in_project("export", "out.conllu").err
 
 
@@ -89,7 +91,7 @@ def test_what_is_not_kept_is_reported(in_project):
     [
         (["import", "facts.tsv", "missing.tsv"], "missing.tsv does not exist"),
         (["import", "work"], "work holds no .txt or .md files"),
-        (["predict", "work", "-o", "out.jsonl"], "work is not a regular file"),
+        (["predict", "work", "-o", "out.jsonl"], "work is a folder"),
         (["predict", "facts.tsv", "-o", "out.json", "--format", "xml"], "Choose from: jsonl, hotpotqa"),
         (["import", "facts.tsv", "--format", "xml"], "'xml' is not a format"),
         (["import", "facts.tsv", "--encoding", "utf-9"], "'utf-9' is not a known encoding"),
@@ -98,7 +100,7 @@ def test_what_is_not_kept_is_reported(in_project):
         (["export", "nowhere/out.jsonl"], "cannot be written"),
         (["predict", "facts.tsv", "-o", "out.jsonl"], "not recognised as questions"),
         (["eval", "missing.jsonl"], "does not exist"),
-        (["analyze", "facts.tsv", "--format", "text", "-o", "out.xls"], "Name a .jsonl or .conllu file"),
+        (["analyze", "facts.tsv", "--format", "text", "-o", "out.xls"], "End the name in .jsonl, .conllu"),
         (["ask", "caf\udce9?"], "bytes that are not text"),
         (["init", "work"], "a project already"),
         (["init", "facts.tsv"], "cannot be made"),
@@ -153,13 +155,33 @@ def test_nothing_is_imported_into_the_demo_by_accident(hoplens):
 
 def test_the_app_opens_on_the_named_project_the_current_folder_or_the_demo(hoplens, monkeypatch):
     served = []
-    monkeypatch.setattr("hoplens.app.server.serve", lambda project, *rest: served.append((project.folder.name, *rest)))
+    monkeypatch.setattr("hoplens.app.server.serve", lambda one, *rest: served.append((one.folder.name, *rest[:2])))
     hoplens("init", "work")
     hoplens()
     hoplens("-p", "work", "serve", "--port", "8123", "--no-browser")
     monkeypatch.chdir("work")
     hoplens()
     assert served == [("demo", None, True), ("work", 8123, False), ("work", None, True)]
+
+
+def test_sources_are_listed_and_removed_and_a_backup_brings_them_back(in_project):
+    Path("bad.tsv").write_text("Oslo\tin\tNorway\nOslo\nBergen\n")
+    assert in_project("import", "bad.tsv").err.count("\n") == 3
+    assert in_project("import", "bad.tsv", "--skip-invalid").out == "bad.tsv: 1 facts added, 2 invalid and skipped.\n"
+    assert in_project("backup", "all.zip").status == 0
+    assert in_project("sources", "--remove", "bad.tsv").out == "Removed 1 facts.\n"
+    assert in_project("sources").out == ""
+    assert "before-restore" in in_project("restore", "all.zip").err
+    assert in_project("sources").out == "bad.tsv: 1 facts\n"
+
+
+def test_accounts_and_versions(in_project, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("a long enough phrase\n"))
+    assert in_project("team", "add", "me", "--role", "admin").status == 0
+    assert in_project("team", "--overlap", "2").out.splitlines()[1] == "me  admin  0 accepted"
+    assert in_project("team", "agreement").out == "No sentence has been accepted by two annotators.\n"
+    assert (in_project("versions").status, in_project("versions", "--use", "3").status) == (0, 1)
+    assert "must be PostgreSQL" in in_project("move-database", "mysql://host/name").err
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from hoplens.annotations import HoplensError, Question
 from hoplens.annotations import SentenceReference as Cited
@@ -69,7 +70,8 @@ def test_musique_without_answers(file):
 def test_claims_have_a_verdict_and_each_proof_once_but_no_context(file):
     unproved = {"id": 8, "label": "NOT ENOUGH INFO", "claim": "Avel is old.", "evidence": [[[1, None, None, None]]]}
     both = (Cited(PAGE, 2), Cited("Orm", 0))
-    assert recognised(file({"id": 9, "claim": "Avel is big."}, CLAIM, unproved))[0] == [
+    claims, _ = recognised(file({"id": 9, "claim": "Avel is big."}, CLAIM, unproved))
+    assert [replace(claim, extras="") for claim in claims] == [
         Question("Avel is big.", "9", is_claim=True),
         Question("Avel is a port.", "7", ("refutes",), both, is_claim=True, evidence_sets=(both, both[:1])),
         Question("Avel is old.", "8", ("not enough info",), is_claim=True),

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from hoplens.annotations import Document, Fact, HoplensError, Question, Sentence, SentenceReference
-from hoplens.annotations.formats import Source, choose_reader, read_facts, read_questions, read_sentences
+from hoplens.annotations.formats import Source, choose_reader, open_records, read_facts, read_questions, read_sentences
 from hoplens.annotations.formats.source import MAX_LINE
 
 FACTS = [Fact("Namibia", "code", "NA"), Fact("Bond", "number", "007"), Fact("Åsa, Jr.", "wrote", "1e5")]
@@ -142,7 +142,6 @@ def test_bad_files_get_a_message(file, name, content, message):
         list(choose_reader(source).read(source))
 
 
-def test_fields_that_are_not_kept_are_counted(file):
-    source = Source(file("d.jsonl", '{"title": "T", "text": "x", "url": "u"}\n' * 2))
-    list(choose_reader(source).read(source))
-    assert source.losses == {"values of the field 'url'": 2}
+def test_unknown_fields_are_kept(file):
+    (document,) = open_records(file("d.jsonl", '{"title": "T", "text": "x", "url": "u"}\n')).records
+    assert document.extras == '{"url":"u"}'

@@ -57,7 +57,9 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize(("name", "message"), [("no/out.tsv", "cannot be written"), ("out.xls", "Name a .tsv file")])
+@pytest.mark.parametrize(
+    ("name", "message"), [("no/out.tsv", "cannot be written"), ("out.xls", "End the name in .tsv")]
+)
 def test_a_path_that_will_not_do_gets_a_message(tmp_path, name, message):
     with pytest.raises(HoplensError, match=message):
         formats.write_records(tmp_path / name, [], "facts")

@@ -183,9 +183,9 @@ def test_teachers_label_once_and_their_labels_are_trained_on(train_into, tiny_en
 
 @pytest.mark.parametrize("name", ["fast", "paper"])
 def test_each_preset_mixes_every_task(name):
-    assert {task for stage in read_recipe(name).stages for task in stage.batches} == set(get_args(TaskName)) - {
-        "answers"  # which "reading" includes
-    }
+    recipe = read_recipe(name)
+    left_out = {"answers"} | (set() if recipe.teachers.larger else {"taught text", "taught questions"})
+    assert {task for stage in recipe.stages for task in stage.batches} == set(get_args(TaskName)) - left_out
 
 
 def test_checkpoints_of_another_recipe_are_not_used(train_into):

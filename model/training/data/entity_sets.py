@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ....annotations import Relation, Sentence, Span, sentence_from_words
+from ....annotations.formats.tag_schemes import spans_from_tags
 from ....annotations.labels import ENTITY_LABELS, WIKIDATA_RELATIONS
 from ....annotations.tokens import tokenized
 from .files import column_sentences, content, json_value
@@ -21,17 +22,6 @@ SURE_ENOUGH = 0.9  # of a teacher's span
 _GUM_BRACKET = re.compile(r"\((?P<opens>\d+)-(?P<kind>\w+)[^()]*(?P<alone>\))?|(?P<closes>\d+)\)")
 _SMALL_WORDS = frozenset(("a", "an", "and", "at", "de", "for", "from", "in", "of", "on", "the", "to", "van", "with"))
 _ADDRESS = re.compile(r"@|://|^www\.")
-
-
-def spans_from_tags(tags: Sequence[str]) -> list[Span]:
-    """IOB1 or IOB2."""
-    spans: list[Span] = []
-    for index, tag in enumerate(tags):
-        if tag.startswith("I-") and spans and (spans[-1].end, spans[-1].label) == (index, tag[2:]):
-            spans[-1] = replace(spans[-1], end=index + 1)
-        elif tag != "O":
-            spans.append(Span(index, index + 1, tag[2:]))
-    return spans
 
 
 def column_entities(path: Path) -> Iterator[LabelledSentence]:

@@ -14,12 +14,12 @@ from transformers import AutoModelForTokenClassification
 
 from ....annotations import Sentence
 from ....annotations.formats import write_whole
+from ....annotations.formats.tag_schemes import spans_from_tags
 from ...hub import encoder_folder
 from ...network.encoder import half_precision, pieces_of
 from ...network.layers import gather_rows
 from ...pieces import EncoderInput
 from ...spacy_source import SpacySource
-from .entity_sets import spans_from_tags
 
 Teacher = Callable[[str, Sequence[Sentence]], list[Sentence]]
 
