@@ -1,6 +1,6 @@
 """Importing and exporting: speed beside Label Studio, growth with size, and whether other programs take the files.
 
-Label Studio is measured in the same run when LABEL_STUDIO names its executable. Otherwise its recorded figures stand in.
+Label Studio is measured in the same run when LABEL_STUDIO names its executable. If not, its recorded figures stand in.
 Hoplens's times are those of whole commands, with starting Python; Label Studio's are requests to a running server.
 """
 

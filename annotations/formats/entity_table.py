@@ -20,7 +20,7 @@ def recognises(source: Source) -> bool:
     firsts, seconds = ([row[column] for row in rows if len(row) > column] for column in (0, 1))
     if header.keys[0] in _NAMING:
         return True
-    if not firsts or len(set(firsts)) < len(firsts) or header.names[1] in seconds:
+    if not firsts or len(set(firsts)) < len(firsts) or header.names[0] in firsts or header.names[1] in seconds:
         return False
     has_no_relations = len(set(seconds)) == len(seconds) >= _TOO_MANY_FOR_CHANCE or any(map(_NUMBER.fullmatch, seconds))
     return has_no_relations if len(header.names) == 3 else all(len(row) != 3 for row in rows) or len(rows[0]) > 3
@@ -37,7 +37,9 @@ def read(source: Source) -> Iterator[Fact]:
         return
     if not (header := _header(source)):
         raise source.error(1, "it has no header. Name each column's relation in a row above the others.")
-    own = next((header.keys.index(key) for key in _NAMING if key in header.keys[:2]), 0)
+    own = next(
+        (header.keys.index(key) for key in _NAMING if key in (header.keys if key == "name" else header.keys[:2])), 0
+    )
     relations = [ALIAS if name.casefold() in ("alias", "aliases") else name for name in header.names]
     for number, cells in rows_under(source, header):
         if not (entity := " ".join(cells[own].splitlines())):

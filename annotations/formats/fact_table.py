@@ -73,14 +73,13 @@ def _quoted(cell: str) -> str:
 
 
 def _delimiter(source: Source) -> str:
-    """A tab wherever the file has one; otherwise the mark that gives most rows three cells."""
+    """The header's; or a tab wherever the file has one; or else the mark that gives most rows three cells."""
+    marks = "\t;,"
+    if with_header := next((mark for mark in marks if _header(source, mark)), None):
+        return with_header
     if any("\t" in line for line in source.sample):
         return "\t"
-    marks = "\t;,"
-    with_header = (mark for mark in marks if _header(source, mark))
-    return next(with_header, None) or max(
-        marks, key=lambda mark: sum(len(cells_of(line, mark)) == 3 for line in source.sample)
-    )
+    return max(marks, key=lambda mark: sum(len(cells_of(line, mark)) == 3 for line in source.sample))
 
 
 def _header(source: Source, delimiter: str) -> _Header | None:

@@ -64,7 +64,7 @@ class _Task(Struct):
         texts = [value for value in self.data.values() if isinstance(value, str)]
         text = self.data.get("text", texts[0] if len(texts) == 1 else None)
         if not isinstance(text, str):
-            raise ValueError(f"its data has no `text`, but {', '.join(self.data) or 'nothing'}")
+            raise ValueError(f"its data has no string named `text` among: {', '.join(self.data) or 'nothing'}")
         return text
 
     @property
@@ -99,8 +99,11 @@ def read(source: Source) -> Iterator[Sentence]:
         marks = [Mark(*at, label, None, confidence(answer.result[n])) for (at, label), n in _spans(text, answer)]
         arrows = [Arrow(*at, label, confidence(answer.result[n])) for (at, label), n in _relations(text, answer)]
         confirmed: list[Layer] = ["entities", "relations"] if arrows else ["entities"]
-        has_spans = marks or not answer.result  # a task that was only classified says nothing of entities
+        # A task that was only classified says nothing of entities.
+        has_spans = (marks or not answer.result) and all(r.is_span for r in answer.result if r.type == "labels")
         made = marked_sentence(source, text, marks, arrows, confirmed if is_given and has_spans else ())
+        if unread := sum(not one.is_span and one.type != "relation" for one in answer.result):
+            source.losses["results that are no spans of text, which only an export to Label Studio shows"] += unread
         if (others := len(task.annotations) - is_given) > 0:
             source.losses["further annotations of a task, which only an export to Label Studio shows"] += others
         return replace(made, id=None if task.id is None else str(task.id), extras={NAME: compact(raw)})
