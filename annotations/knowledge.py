@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from .identifiers import is_id, is_opaque, local_name
@@ -107,7 +107,15 @@ def names_given(facts: Iterable[tuple[str, str, str]]) -> set[tuple[str, str]]:
             named.add((tail, head))
         else:
             entities.add(tail)
-    return named | {(local_name(entity), entity) for entity in entities if not (is_opaque(entity) and is_id(entity))}
+    return named | set(own_names(entities))
+
+
+def own_names(entities: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for entity in entities:
+        if not is_id(entity):
+            yield entity, entity
+        elif not is_opaque(entity):
+            yield local_name(entity), entity
 
 
 def unescaped(text: str) -> str:

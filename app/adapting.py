@@ -1,6 +1,5 @@
 """Tuning the model to a project's own facts, and going back."""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from .model_loader import ModelLoader
@@ -12,8 +11,7 @@ STARTS = 2000
 
 
 def adapt(project: "Project", loader: ModelLoader) -> int:
-    stride = 1 + project.knowledge.counts().facts // STARTS
-    heads = [fact.head for fact in islice(project.knowledge.facts(), 0, None, stride)]
+    heads = project.knowledge.some_entities(STARTS)
     base = loader.base_weights()
     from ..model.training import adaptation
 

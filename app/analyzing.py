@@ -14,11 +14,18 @@ from .jobs import job
 if TYPE_CHECKING:
     from .project import Project
 
+SENTENCES_A_TURN = 1000
+
 
 def analyze(project: "Project", sentences: Iterable[Sentence | str], layers: Collection[str]) -> Iterator[Sentence]:
     wanted = checked_layers(layers)
-    for batch in batches(Sentence(given) if isinstance(given, str) else given for given in sentences):
-        yield from project.suggester.analyze(batch, wanted)
+
+    def analysed(some: Iterable[Sentence]) -> Iterator[Sentence]:
+        for batch in batches(some):
+            yield from project.suggester.analyze(batch, wanted)
+
+    given = (Sentence(one) if isinstance(one, str) else one for one in sentences)
+    yield from project.processes.in_turns(analysed, given, SENTENCES_A_TURN)
 
 
 def analyze_file(
@@ -32,6 +39,8 @@ def analyze_file(
     total = sum(1 for _ in source.records)
     project.suggester.analyze([])
     with job("Analysing", analyze(project, again.records, layers), total) as analysed:
+        if not project.processes.is_first:
+            return Written(output, "sentences", {output: sum(1 for _ in analysed)})
         written = write_files(project, output, {output: analysed}, "sentences", None)
     written.losses += source.losses
     return written

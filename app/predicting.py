@@ -1,13 +1,15 @@
 """Running the model on a set of questions."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ..annotations import Evidence, HoplensError, Question, Sentence, Settings, Trace
+from ..annotations.errors import EndpointError
 from ..annotations.formats import hotpotqa_predictions, json_lines, read_questions, write_whole
 from ..annotations.trace import TRACE_FORMAT
 from .asking import current_inputs, final, run_steps
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from .project import Project
 
 Questions = str | Path | Iterable[Question]
+QUESTIONS_A_TURN = 32
 _WRITERS = {"jsonl": json_lines, "hotpotqa": hotpotqa_predictions.write}
 
 
@@ -34,12 +37,15 @@ def predict(project: "Project", questions: Questions, settings: Settings) -> Ite
     def answer(question: Question) -> Trace:
         try:
             return final(run_steps(project, question, inputs))
+        except EndpointError:
+            raise
         except HoplensError as error:
             return Trace(TRACE_FORMAT, question, inputs, Sentence(question.text), no_answer=str(error))
 
     # Reading is the encoder's work, which threads can share. Following facts is the interpreter's, which they cannot.
     reads = any(q.context for q in given) or (settings.sources != "kb" and project.knowledge.has_documents())
-    with job("Answering", in_threads(answer, given) if reads else map(answer, given), len(given)) as traces:
+    answered = project.processes.in_turns(partial(in_threads if reads else map, answer), given, QUESTIONS_A_TURN)
+    with job("Answering", answered, len(given)) as traces:
         yield from traces
 
 
@@ -60,7 +66,10 @@ def predict_file(
             answered.append(bool(trace.answers))
             yield prediction(trace)
 
-    write_whole(output, _WRITERS[format](predictions()))
+    if project.processes.is_first:
+        write_whole(output, _WRITERS[format](predictions()))
+    else:
+        deque(predictions(), maxlen=0)
     return Predicted(len(answered), answered.count(False))
 
 

@@ -30,6 +30,7 @@ from ..db.runs import RunStore, VisitorsRuns
 from ..db.sentence_search import SentenceSearch
 from ..db.settings import SettingsStore
 from ..db.trainings import TrainingStore
+from ..model.processes import ALONE
 from . import adapting, analyzing, asking, backups, evaluating, exporting, importing, predicting
 from .evaluation_jobs import Evaluations
 from .learning import jobs, versions
@@ -58,7 +59,7 @@ class Project:
         self.database.is_read_only = read_only
         self.labels = LabelStore(self.database)
         self.gold = GoldStore(self.labels)
-        self.knowledge = KnowledgeStore(self.database)
+        self.knowledge = _with_endpoint(self.database, file) if file.sparql else KnowledgeStore(self.database)
         self.questions = QuestionStore(self.database)
         self.runs = (VisitorsRuns if read_only else RunStore)(self.database)
         self.accounts = AccountStore(self.database)
@@ -68,6 +69,7 @@ class Project:
         self.evaluations = Evaluations(self)
         self.loader = ModelLoader(folder, file)
         self.version_files = self.loader.version_files
+        self.processes = ALONE  # that share `predict`, `evaluate` and `analyze`
         self._version: int | None = None  # in place of the one in use
 
     @classmethod
@@ -334,6 +336,13 @@ class Project:
     ) -> exporting.Written:
         """`format` is the input's. The output's follows from its suffix."""
         return analyzing.analyze_file(self, Path(path), Path(output), format, encoding, layers)
+
+
+def _with_endpoint(database: Database, file: ProjectFile) -> KnowledgeStore:
+    from ..db.sparql import Endpoint
+    from ..db.sparql_knowledge import SparqlKnowledge
+
+    return SparqlKnowledge(database, Endpoint(file.sparql or "", file.sparql_seconds))
 
 
 def _absolute_if_local(name: str | Path | None) -> str | None:

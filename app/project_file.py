@@ -24,6 +24,8 @@ class ProjectFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     reader_weights: Name | None = None
     spacy: Name | None = None  # a spaCy pipeline that suggests labels in place of the model
     database: Name | None = None  # a PostgreSQL URL, in place of the SQLite file
+    sparql: Name | None = None  # an endpoint whose facts are used beside the project's
+    sparql_seconds: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = 30
 
 
 def is_project(folder: Path) -> bool:
@@ -44,19 +46,25 @@ def write_project_file(folder: Path, content: ProjectFile) -> None:
     import tomlkit  # only a new project needs it
 
     given = {key: value for key, value in msgspec.structs.asdict(content).items() if value is not None}
+    if not content.sparql:
+        del given["sparql_seconds"]
     _write(folder, tomlkit.dumps(given))
 
 
-def set_in_project_file(folder: Path, **values: str) -> None:
-    """Comments stay."""
+def set_in_project_file(folder: Path, **values: str | None) -> None:
+    """None removes a key. Comments stay."""
     import tomlkit
 
     document = tomlkit.parse((folder / FILE_NAME).read_text("utf-8-sig"))
-    document.update(values)
+    for key, value in values.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
     _write(folder, tomlkit.dumps(document))
 
 
 def _write(folder: Path, text: str) -> None:
     write_whole(folder / FILE_NAME, [text])
-    if "database" in tomllib.loads(text):
-        (folder / FILE_NAME).chmod(0o600)  # the URL may hold a password
+    if {"database", "sparql"} & tomllib.loads(text).keys():
+        (folder / FILE_NAME).chmod(0o600)  # a URL may hold a password

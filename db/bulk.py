@@ -15,17 +15,22 @@ Query = TypeVar("Query", bound=Executable)
 
 
 def insert_new(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> int:
-    """Returns how many were new. Sorted tuples go straight to the driver, which is several times faster."""
-    if not (ordered := sorted(rows)):
+    """Returns how many were new."""
+    return insert_rows(connection, table, sorted(rows))
+
+
+def insert_rows(connection: Connection, table: Table, rows: list[Any]) -> int:
+    """Tuples go straight to the driver, which is several times faster."""
+    if not rows:
         return 0
     if not is_postgres(connection):
         statement = insert(table).on_conflict_do_nothing().compile(connection)
-        return connection.exec_driver_sql(str(statement), ordered).rowcount
+        return connection.exec_driver_sql(str(statement), rows).rowcount
     arrays = ", ".join(f"%b::{column.type.compile(connection.dialect)}[]" for column in table.c)
     statement = (
         f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) SELECT * FROM unnest({arrays}) ON CONFLICT DO NOTHING"
     )
-    return connection.exec_driver_sql(statement, tuple(map(list, zip(*ordered, strict=True)))).rowcount
+    return connection.exec_driver_sql(statement, tuple(map(list, zip(*rows, strict=True)))).rowcount
 
 
 def streamed(query: Query) -> Query:

@@ -61,7 +61,7 @@ def is_postgres(connection: Connection) -> bool:
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # the driver would begin too late: after reads, and never for schema changes
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "threads=2", "cache_size=-16000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

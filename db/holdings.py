@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
 from sqlalchemy import Column, Connection, Integer, LargeBinary, Table, Text, delete, func, insert, select
 
 from .bulk import digest_of
@@ -30,9 +31,10 @@ class Given(NamedTuple):
 
 
 def hold(connection: Connection, source: str, kind: str, keys: Sequence[Hashable]) -> None:
-    batch = {"source": source, "digest": digest_of([kind, keys])}
+    held = msgspec.Raw(msgspec.json.encode(keys))
+    batch = {"source": source, "digest": digest_of([kind, held])}
     if not connection.scalar(select(1).select_from(holdings).filter_by(**batch)):
-        connection.execute(insert(holdings), batch | {"kind": kind, "size": len(keys), "held": keys})
+        connection.execute(insert(holdings), batch | {"kind": kind, "size": len(keys), "held": held})
 
 
 def given_by_source(connection: Connection) -> dict[str, Counter[str]]:

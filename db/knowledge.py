@@ -3,8 +3,9 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
 from sqlalchemy import (
     ARRAY,
     Column,
@@ -13,23 +14,20 @@ from sqlalchemy import (
     Text,
     any_,
     bindparam,
-    delete,
     func,
     insert,
     select,
     update,
 )
 
-from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop, name_key
-from ..annotations.knowledge import NAMING, names_given
+from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop
 from . import text_search
-from .bulk import digest_of, insert_new, not_yet_stored, streamed
+from .bulk import digest_of, not_yet_stored, streamed
 from .database import Database
+from .fact_loading import MANY, index_names, load
 from .holdings import OTHER, hold
 from .knowledge_tables import document_sentences, documents, facts, hops, knowledge_revision, names
 from .labels import batches
-
-_FACTS_AT_ONCE = 100_000
 
 _ANY_DOCUMENT = select(documents.c.id).limit(1)
 
@@ -109,14 +107,15 @@ class KnowledgeStore:
 
     def add_facts(self, given: Iterable[Fact], source: str = OTHER) -> int:
         """All or none. Returns how many were new."""
-        added, rows = 0, ((fact.head, fact.relation, fact.tail) for fact in given)
+        rows = map(astuple, given)
         with self._database.write() as connection:
-            while batch := list(islice(rows, _FACTS_AT_ONCE)):
-                hold(connection, source, "facts", batch)
-                if new := insert_new(connection, facts, batch):
-                    _index_facts(connection, batch)
-                    added += new
-            if added:
+
+            def held() -> Iterator[list[Any]]:
+                while batch := list(islice(rows, MANY)):
+                    hold(connection, source, "facts", batch)
+                    yield batch
+
+            if added := load(connection, held()):
                 next_revision(connection)
         return added
 
@@ -139,6 +138,14 @@ class KnowledgeStore:
         with self._database.read() as connection:
             yield from (Fact(*row) for row in connection.execute(streamed(select(facts).order_by(*facts.c))))
 
+    def some_entities(self, count: int) -> list[str]:
+        """The heads of about so many facts, from all over the alphabet."""
+        with self._database.read() as connection:
+            stride = 1 + connection.execute(select(func.count()).select_from(facts)).scalar_one() // count
+            return list(
+                islice(connection.scalars(streamed(select(facts.c.head).order_by(facts.c.head))), 0, None, stride)
+            )
+
     def documents(self) -> Iterator[Document]:
         with self._database.read() as connection:
             yield from connection.scalars(streamed(select(documents.c.document).order_by(documents.c.id)))
@@ -152,27 +159,6 @@ class KnowledgeStore:
         """Grows with every change."""
         with self._database.read() as connection:
             return connection.execute(select(knowledge_revision)).scalar_one()
-
-
-def rebuild_indexes(connection: Connection) -> None:
-    for table in (hops, names):
-        connection.execute(delete(table))
-    for rows in connection.execute(streamed(select(facts))).partitions(_FACTS_AT_ONCE):
-        _index_facts(connection, [(head, relation, tail) for head, relation, tail in rows])
-    for titles in connection.scalars(streamed(select(documents.c.title))).partitions(_FACTS_AT_ONCE):
-        index_names(connection, ((title, title) for title in titles))
-
-
-def _index_facts(connection: Connection, rows: list[tuple[str, str, str]]) -> None:
-    links = [row for row in rows if row[1] not in NAMING]
-    ways_out = {(head, relation, False) for head, relation, _ in links}
-    ways_out |= {(tail, relation, True) for _, relation, tail in links}
-    insert_new(connection, hops, ways_out)
-    index_names(connection, names_given(rows))
-
-
-def index_names(connection: Connection, named: Iterable[tuple[str, str]]) -> None:
-    insert_new(connection, names, ((key, entity) for name, entity in named if (key := name_key(name))))
 
 
 def _insert_documents(connection: Connection, fresh: dict[bytes, Document]) -> None:

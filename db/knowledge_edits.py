@@ -9,7 +9,8 @@ from ..annotations.knowledge import NAMING, KnowledgeChange, names_given
 from . import text_search
 from .bulk import digest_of
 from .database import Database
-from .knowledge import KnowledgeStore, index_names, next_revision
+from .fact_loading import index_names
+from .knowledge import KnowledgeStore, next_revision
 from .knowledge_tables import documents, facts, hops, knowledge_changes, names
 
 EDITED = "the Knowledge page"  # as a source

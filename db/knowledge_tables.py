@@ -32,6 +32,13 @@ names = Table(
     Column("entity", Text, primary_key=True),
     sqlite_with_rowid=False,
 )
+endpoint_names = Table(
+    "endpoint_names",
+    metadata,
+    Column("name_key", Text, primary_key=True),
+    Column("entity", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
 documents = Table(
     "documents",
     metadata,

@@ -7,8 +7,9 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from . import text_search
 from .database import Database
+from .fact_loading import rebuild_indexes
 from .holdings import release
-from .knowledge import next_revision, rebuild_indexes
+from .knowledge import next_revision
 from .knowledge_tables import documents, facts
 from .label_tables import heads, sentences, versions
 from .labels import LabelStore, batches, change_families, imported_ids

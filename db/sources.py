@@ -8,7 +8,7 @@ from ..annotations import Document, Question, name_key
 from . import text_search
 from .database import Database
 from .knowledge import next_revision
-from .knowledge_tables import document_sentences, documents, names
+from .knowledge_tables import document_sentences, documents, endpoint_names, names
 from .questions import questions
 
 
@@ -16,15 +16,16 @@ class SourceStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def entities_like(self, typed: str, limit: int) -> list[str]:
+    def entities_like(self, typed: str, limit: int, of_endpoint: bool = False) -> list[str]:
         """Those with a name or alias that starts with `typed`, then those with a later word that does."""
         key = name_key(typed)
         found: dict[str, None] = {}
-        starting = names.c.name_key.between(key, key + chr(0x10FFFF))
+        tables = (names, endpoint_names) if of_endpoint else (names,)
+        searches = [(table, table.c.name_key.between(key, key + chr(0x10FFFF))) for table in tables]
         with self._database.read() as connection:
-            for condition in (starting, names.c.name_key.contains(f" {key}")):
+            for table, condition in (*searches, (names, names.c.name_key.contains(f" {key}"))):
                 if key and len(found) < limit:
-                    query = select(names.c.entity).where(condition).order_by(*names.c).limit(limit)
+                    query = select(table.c.entity).where(condition).order_by(*table.c).limit(limit)
                     found |= dict.fromkeys(connection.scalars(query))
         return list(found)[:limit]
 

@@ -1,8 +1,11 @@
 """A tiny untrained model for most tests, the shipped one for the few that need real answers, and both databases."""
 
 import os
+import socket
 import string
+import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 from postgres_server import postgres_server, programs
@@ -47,6 +50,15 @@ def database_url(database_setting, tmp_path):
     from hoplens.db.engines import postgres_url
 
     return postgres_url(database_setting) if database_setting else f"sqlite:///{tmp_path / 'test.db'}"
+
+
+@pytest.fixture
+def two_processes():
+    """In place of `hoplens`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        place = ["--master-addr", "127.0.0.1", "--master-port", str(probe.getsockname()[1])]
+    folder = Path(sys.executable).parent
+    return [folder / "torchrun", "--nproc-per-node", "2", *place, "--no-python", folder / "hoplens"]
 
 
 def make_tiny_encoder(folder, seed):

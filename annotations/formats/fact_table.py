@@ -47,6 +47,12 @@ def read(source: Source, delimiter: str | None = None) -> Iterator[Fact]:
     if header.rows > 1:
         source.losses["lines above the header"] += header.rows - 1
     for number, line in islice(source.filled_lines(), header.rows, None):
+        cells = line.split(delimiter)
+        if len(cells) == header.width == 3 and '"' not in line:  # as nearly all are, which halves the time
+            fact = Fact(cells[head].strip(), cells[relation].strip(), cells[tail].strip())
+            if fact.head and fact.relation and fact.tail:
+                yield fact
+                continue
         cells = cells_of(line, delimiter)
         if not cells or (line.startswith("sep=") and len(line) == 5):  # Excel's hint at the delimiter
             continue

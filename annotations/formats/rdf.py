@@ -9,34 +9,17 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
-from ..identifiers import FREEBASE, is_id
+from ..identifiers import is_id
 from ..knowledge import ALIAS, LABEL, NAMING, Fact
+from ..rdf_terms import NAMING_RELATION, OWN, PREDICATES, XSD, datatype_of, iri_for, name_of, text_of
 from .source import Source, format_suffix
 
 _LINES_AT_ONCE = 10_000
-_SKOS, _SCHEMA = "<http://www.w3.org/2004/02/skos/core#", ("<http://schema.org/", "<https://schema.org/")
-_WRITTEN = {LABEL: "<http://www.w3.org/2000/01/rdf-schema#label>", ALIAS: f"{_SKOS}altLabel>"}
-_NAMING = dict.fromkeys(
-    (
-        _WRITTEN[LABEL], f"{_SKOS}prefLabel>", "<http://xmlns.com/foaf/0.1/name>", f"{FREEBASE}type.object.name>",
-        *(f"{schema}name>" for schema in _SCHEMA),
-    ),
-    LABEL,
-) | dict.fromkeys(
-    (_WRITTEN[ALIAS], f"{FREEBASE}common.topic.alias>", *(f"{schema}alternateName>" for schema in _SCHEMA)), ALIAS
-)  # fmt: skip
+_WRITTEN = {relation: predicates[0] for relation, predicates in PREDICATES.items()}
 _TRIPLE = re.compile(r"\s*(<[^<>]*>|_:\S+)\s*<[^<>]*>.*\.\s*(#.*)?")
 _DIRECTIVE = re.compile(r"\s*(@prefix|@base|PREFIX|BASE)\s+\S*\s*<")
-_OWN = "<urn:hoplens:"  # before a name that has no identifier
-_XSD = "http://www.w3.org/2001/XMLSchema#"
-_DAY = r"-?\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"
-_VALUE = re.compile(
-    rf"(?P<integer>0|-?[1-9]\d*)|(?P<decimal>-?(?:0|[1-9]\d*)\.\d+)|(?P<date>{_DAY})"
-    rf"|(?P<dateTime>{_DAY}T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?)",
-    re.ASCII,
-)
 
 
 def recognises_ntriples(source: Source) -> bool:
@@ -67,14 +50,14 @@ def write(facts: Iterable[Fact], losses: Counter[str]) -> Iterator[str]:
     @lru_cache(maxsize=100_000)
     def node(name: str, may_be_blank: bool = True) -> str:
         with suppress(ValueError):
-            if is_id(name) and not name.startswith(_OWN) and (may_be_blank or name[0] == "<"):
-                return str(NamedNode(name[1:-1]) if name[0] == "<" else BlankNode(name[2:]))
-        iri = _OWN + quote(name, safe="") + ">"
-        labels.append(f"{iri} {_WRITTEN[LABEL]} {Literal(name)} .\n")
+            if may_be_blank and name.startswith("_:") and is_id(name):
+                return str(BlankNode(name[2:]))
+        if (iri := iri_for(name)).startswith(OWN):
+            labels.append(f"{iri} {_WRITTEN[LABEL]} {Literal(name)} .\n")
         return iri
 
     for fact in facts:
-        if fact.relation not in NAMING and (datatype := _datatype(fact.tail)):
+        if fact.relation not in NAMING and (datatype := datatype_of(fact.tail)):
             tail = Literal(fact.tail, datatype=NamedNode(datatype))
         else:
             is_text = fact.relation in NAMING or (is_id(fact.head) and not is_id(fact.tail))
@@ -82,10 +65,6 @@ def write(facts: Iterable[Fact], losses: Counter[str]) -> Iterator[str]:
         yield f"{node(fact.head)} {_WRITTEN.get(fact.relation) or node(fact.relation, False)} {tail} .\n"
         yield from labels
         labels.clear()
-
-
-def _datatype(text: str) -> str | None:
-    return f"{_XSD}{value.lastgroup}" if (value := _VALUE.fullmatch(text)) else None
 
 
 def _facts(source: Source, triples: Iterable[Any], numbers_blank_nodes: bool) -> Iterator[Fact]:
@@ -104,18 +83,18 @@ def _facts(source: Source, triples: Iterable[Any], numbers_blank_nodes: bool) ->
         if isinstance(node, BlankNode):
             label = f"b{numbers.setdefault(node.value, len(numbers))}" if numbers_blank_nodes else node.value
             return f"_:{label}.{file_mark()}"
-        return unquote(text[len(_OWN) : -1]) or text if (text := str(node)).startswith(_OWN) else text
+        return name_of(str(node))
 
     for subject, predicate, tail, _ in triples:
         head, relation = written(subject), written(predicate)
         if not isinstance(tail, Literal):
             yield Fact(head, relation, written(tail))
-        elif not (text := " ".join(tail.value.replace("\0", " ").split())):
+        elif not (text := text_of(tail)):
             source.losses["empty values"] += 1
-        elif (relation := _NAMING.get(relation, relation)) != LABEL or tail.value != head:
+        elif (relation := NAMING_RELATION.get(relation, relation)) != LABEL or tail.value != head:
             is_foreign = (tail.language or "en").partition("-")[0] != "en"
             source.losses["tags of other languages than English"] += is_foreign
-            if not (tail.language or tail.datatype.value in (f"{_XSD}string", _datatype(text))):
+            if not (tail.language or tail.datatype.value in (f"{XSD}string", datatype_of(text))):
                 source.losses["datatypes that a value's spelling does not tell"] += 1
             yield Fact(head, ALIAS if relation == LABEL and is_foreign else relation, text)
 

@@ -19,6 +19,7 @@ from .common import (
     listed,
     project_of_files,
     project_with_model,
+    shared_out,
 )
 
 commands = typer.Typer()
@@ -76,7 +77,7 @@ def predict(
     format: Annotated[str, typer.Option(metavar="F", help="Of the output: jsonl or hotpotqa.")] = "jsonl",
 ) -> None:
     """Answer a file of questions, as JSON lines or as HotpotQA's prediction file."""
-    done = project_with_model(context).predict_file(
+    done = shared_out(context, project_with_model(context)).predict_file(
         questions, output, Settings(sources, reader=reader), encoding, format
     )
     reasons = ' (see "no_answer")' if format == "jsonl" else ""
@@ -101,6 +102,7 @@ def evaluate(
     """Score the answers to a file of questions."""
     given, settings = list(read_questions(questions, encoding=encoding)), Settings(sources, reader=reader)
     project = project_of_files(context, knowledge, encoding) if knowledge else project_with_model(context)
+    shared_out(context, project)
     scores, tables = project.evaluate(given, settings), {}
     if table:
         tables["sources"] = project.compare_sources(given, settings)
@@ -129,4 +131,5 @@ def analyze(
     ),
 ) -> None:
     """Pre-label a file of sentences. Given tokens are kept, and given labels ignored."""
-    tell(*project_with_model(context).analyze_file(path, output, format, encoding, listed(layers)).lines())
+    project = shared_out(context, project_with_model(context))
+    tell(*project.analyze_file(path, output, format, encoding, listed(layers)).lines())

@@ -1,5 +1,7 @@
 """Options and helpers that several commands share."""
 
+import os
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +11,7 @@ import typer
 from ...annotations import HoplensError, Sources
 from ...annotations.inputs import Reader
 from ...annotations.tokens import before_importing_spacy
+from ...model.processes import Processes, joined
 from ..project_file import is_project
 from ..startup import keep_torch_out_of_spacy
 from ..terminal import tell
@@ -56,6 +59,20 @@ def project_with_model(context: typer.Context, read_only: bool = False) -> "Proj
     project = opened_project(context, read_only)
     keep_torch_out_of_spacy()
     return project
+
+
+def shared_out(context: typer.Context, project: "Project") -> "Project":
+    project.processes = joined_processes(context, on_processor=True)
+    return project
+
+
+def joined_processes(context: typer.Context, on_processor: bool) -> Processes:
+    """Of several, only the first speaks. Any of them tells of an error, as that comes after the command's end."""
+    processes = context.with_resource(joined(on_processor))
+    if not processes.is_first:
+        for redirect in (redirect_stdout, redirect_stderr):
+            context.with_resource(redirect(context.with_resource(Path(os.devnull).open("w"))))  # noqa: SIM115
+    return processes
 
 
 def project_of_files(context: typer.Context, files: list[Path], encoding: str) -> "Project":

@@ -10,6 +10,7 @@ from ..terminal import score_change_lines, show, tell
 from .common import (
     Encoder,
     Labels,
+    joined_processes,
     listed,
     opened_project,
 )
@@ -46,6 +47,7 @@ def train(
             start=start,
             only=listed(only),
             without=listed(without),
+            processes=joined_processes(context, on_processor=False),
         )
         return
     if data or output or recipe or encoder or checkpoints or start or only or without:

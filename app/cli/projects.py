@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..terminal import show
+from ...annotations import HoplensError
+from ..terminal import show, tell
 from .common import (
     Encoder,
     opened_project,
@@ -69,6 +70,26 @@ def restore(context: typer.Context, path: Annotated[Path, typer.Argument(metavar
 
     backups.restore(path, folder := own_folder(context))
     show(f"Restored {path} into {folder}.")
+
+
+@commands.command()
+def connect(
+    context: typer.Context,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="Of a SPARQL endpoint.")] = None,
+    no_index: Annotated[bool, typer.Option("--no-index", help="Do not read it through for its names.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Stop using it.")] = False,
+) -> None:
+    """Answer from a SPARQL endpoint's facts too."""
+    from .. import connecting
+
+    if bool(url) == undo:
+        raise HoplensError("Give either the endpoint's URL or --undo.")
+    if url:
+        count = connecting.connect(own_folder(context), url, not no_index)
+        show("Connected." + f" It has {count:,} names." * (not no_index))
+    else:
+        connecting.disconnect(own_folder(context))
+    tell("Start the app again, if it is running.")
 
 
 @commands.command("move-database")

@@ -10,7 +10,7 @@ _FACTS_A_HOP = 200
 
 
 def find_entities(project: Project, typed: str) -> list[str]:
-    return SourceStore(project.database).entities_like(typed, _OFFERED)
+    return SourceStore(project.database).entities_like(typed, _OFFERED, of_endpoint=True)
 
 
 def find_evidence(project: Project, question: str, typed: str) -> list[Evidence]:

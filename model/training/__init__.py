@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...annotations import HoplensError
 from ..hub import encoder_folder
 from ..network.network import network_for
+from ..processes import ALONE, Processes
 from ..runtime.model import load_model
 from ..runtime.weights import SHIPPED_WEIGHTS, read_config, versions
 from .calibration import fitted_calibration
@@ -32,6 +33,7 @@ def train(
     start: Path | str | None = None,
     only: Collection[str] = (),
     without: Collection[str] = (),
+    processes: Processes = ALONE,
 ) -> None:
     """Goes on from `checkpoints` when they hold an unfinished training of the same recipe.
 
@@ -50,7 +52,10 @@ def train(
     checkpoints.mkdir(parents=True, exist_ok=True)
     device = accelerator()
     console.print(f"Training on {'the processor' if device is None else device}.")
-    if any(task.startswith("taught") for stage in plan.stages for task in stage.batches):
+    if plan.batches_a_step % processes.count:
+        plan = replace(plan, batches_a_step=plan.batches_a_step + -plan.batches_a_step % processes.count)
+        console.print(f"For {processes.count} processes, batches_a_step is {plan.batches_a_step}.")
+    if processes.is_first and any(task.startswith("taught") for stage in plan.stages for task in stage.batches):
         teach(data, plan, checkpoints)
 
     torch.manual_seed(plan.seed)
@@ -61,11 +66,16 @@ def train(
     feeder = Feeder(partial(Mixture, data, plan, checkpoints), with_helpers=device is not None)
     with closing(feeder), device or nullcontext():  # tensors are then made there
         for number in range(len(plan.stages)):
-            network.save(so_far := checkpoints / f"stage-{number + 1}-start.safetensors")
+            so_far = checkpoints / f"stage-{number + 1}-start.safetensors"
+            if processes.is_first:
+                network.save(so_far)
+            processes.wait()
             checkpoint = checkpoints / f"stage-{number + 1}.safetensors"
-            trainer = Trainer(network, plan, number, checkpoint, versions(first) if first else ())
+            trainer = Trainer(network, plan, number, checkpoint, versions(first) if first else (), processes)
             trainer.run(partial(feeder.lessons, so_far))
 
+    if not processes.is_first:
+        return
     if not plan.model.reader_rank:
         console.print("Calibrating the confidences.")
         network.save(uncalibrated := checkpoints / "uncalibrated.safetensors")

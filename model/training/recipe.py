@@ -59,6 +59,7 @@ class Recipe(Record, frozen=True, forbid_unknown_fields=True):
     teachers: Teachers = Teachers()
     weights: dict[LossName, float] = {}
     batch_size: Annotated[int, msgspec.Meta(ge=4)] = 36  # in short questions; longer examples come in fewer
+    batches_a_step: Positive = 1  # which several processes share
     pool_words: Positive | None = None  # cuts a reading question's pool down, which a processor needs
     seed: int = 0
     checkpoint_every: Positive = 100

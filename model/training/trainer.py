@@ -19,6 +19,7 @@ from safetensors.torch import load_file, save_file
 from ...annotations import HoplensError
 from ..network.hub_reader import HubReader
 from ..network.network import Network
+from ..processes import ALONE, Processes
 from .feeding import Turn
 from .partner import Partner
 from .recipe import LOSS_WEIGHTS, Recipe, Stage, TaskName
@@ -34,11 +35,11 @@ class Trainer:
 
     def __init__(
         self, network: Network | HubReader, recipe: Recipe, number: int, checkpoint: Path | None = None,
-        start: Sequence[str] = (),
+        start: Sequence[str] = (), processes: Processes = ALONE,
     ) -> None:  # fmt: skip
         """`start` names the weights that the training began with."""
         self.network, self.recipe, self.number, self.checkpoint = network, recipe, number, checkpoint
-        self.start = start
+        self.start, self.processes = start, processes
         self.weights: dict[str, float] = dict((LOSS_WEIGHTS | recipe.weights).items())
         self.stage: Stage = recipe.stages[number]
         encoder = list(network.tunable_encoder_weights().values())
@@ -53,25 +54,34 @@ class Trainer:
     def run(self, lessons_for: Callable[[Sequence[Turn]], Iterable[Lesson]], watch: Watcher | None = None) -> None:
         turns = _turns(self.stage, f"{self.recipe.seed} {self.number}")
         first = saved = self._resume()
+        self.processes.wait()  # or the first might save before another has looked
         if first == len(turns):
             return
         started, title = time.monotonic(), f"Stage {self.number + 1} of {len(self.recipe.stages)}"
         steps = range(first, len(turns)) if watch else _shown(title, first, len(turns))
+        together, count, rank = self.recipe.batches_a_step, self.processes.count, self.processes.rank
+        lessons = iter(lessons_for(turns[first + rank :: count]))
         self.network.train()
         with closing(partner) if (partner := self._partner()) else nullcontext():
-            for step, lesson in zip(steps, lessons_for(turns[first:]), strict=True):
-                backward, done = partial(_backward, lesson, turns[step].seed, self.weights), step + 1
+            for step in steps:
+                done, is_own = step + 1, step % count == rank
+                backward = partial(_backward, next(lessons) if is_own else _nothing, turns[step].seed, self.weights)
                 if partner and turns[step].task == self.stage.beside:
                     partner.start(backward)
                 else:
-                    self._learn(losses := backward(self.network), progress=step / len(turns))
+                    self._note(losses := backward(self.network))
+                    if done % together and done < len(turns):
+                        continue
+                    self._learn(progress=step / len(turns))
                     if watch:
                         watch(done / len(turns), {part: float(loss) for part, loss in losses.items()})
                 if partner and partner.is_busy:
                     if done < len(turns) and turns[done].task != self.stage.beside:
                         continue  # a checkpoint must not leave out work that is under way
-                    self._learn(partner.finish(), progress=step / len(turns))
-                if self.checkpoint and (done - saved >= self.recipe.checkpoint_every or done == len(turns)):
+                    self._note(partner.finish())
+                    self._learn(progress=step / len(turns))
+                is_due = done - saved >= self.recipe.checkpoint_every or done == len(turns)
+                if self.checkpoint and is_due and self.processes.is_first:
                     self._save(self.checkpoint, saved := done)
                     left = (time.monotonic() - started) / (done - first) * (len(turns) - done)
                     figures = ", ".join(f"{part} {sum(s) / len(s):.3f}" for part, s in sorted(self._recent.items()))
@@ -79,11 +89,13 @@ class Trainer:
 
     def _partner(self) -> Partner | None:
         is_shared = self.stage.beside in self.stage.batches and len(self.stage.batches) > 1
+        is_shared = is_shared and self.recipe.batches_a_step == 1
         if not (is_shared and self.checkpoint and self.network.encoder.layer_mix.is_cpu):
             return None
         return Partner(self.network, self.checkpoint.with_suffix(".exchange"))
 
-    def _learn(self, losses: Losses, progress: float) -> None:
+    def _learn(self, progress: float) -> None:
+        self.processes.sum_gradients(self._tuned)
         share = min(0.02 + progress / WARM_UP, 1, (1 - progress) / 0.6)
         for group, rate in zip(
             self.optimizer.param_groups, (self.stage.encoder_rate, self.stage.head_rate), strict=True
@@ -92,6 +104,8 @@ class Trainer:
         torch.nn.utils.clip_grad_norm_(self._tuned, 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
+
+    def _note(self, losses: Losses) -> None:
         for part, loss in losses.items():
             self._recent[part].append(loss)
 
@@ -126,6 +140,11 @@ class Trainer:
         self.network.load_state_dict(weights)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
         return int(metadata["steps"])
+
+
+def _nothing(_: torch.nn.Module) -> Losses:
+    """In place of another process's lesson."""
+    return {}
 
 
 def _backward(lesson: Lesson, seed: str, weights: Mapping[str, float], network: torch.nn.Module) -> Losses:

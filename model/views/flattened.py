@@ -28,6 +28,7 @@ _MEDIATOR_TYPES = (
     "period", "geocode", "dated_integer", "dated_float", "dated_money_value", "money_value", "nutrition_fact",
 )  # fmt: skip
 _OF_A_MEDIATOR = re.compile(rf"{re.escape(FREEBASE)}.*[._](?:{'|'.join(_MEDIATOR_TYPES)})\.\w+>")
+_NUMBERED = re.compile(r"[A-Za-z]{0,4} ?\d+")
 Legs = tuple[Hop, ...]
 
 
@@ -46,7 +47,7 @@ class Flattened(KnowledgeView):
         found = set()
         for stored in self.under.hops_from(entities):
             for legs in self._through(entities, stored) if is_id(stored.relation) else [(stored,)]:
-                hop = joined([Hop(local_name(leg.relation), leg.inverse) for leg in legs])
+                hop = joined([Hop(self._short_name(leg.relation), leg.inverse) for leg in legs])
                 self._ways[hop][legs] = None
                 found.add(hop)
         return sorted(found)
@@ -57,6 +58,12 @@ class Flattened(KnowledgeView):
             return self.under.follow(entities, hop, limit)
         pairs = sorted({pair for legs in ways for pair in self._ends(entities, legs, limit)})[:limit]
         return [hop.fact(source, target) for source, target in pairs]
+
+    def _short_name(self, relation: str) -> str:
+        """One that is only numbered, as Wikidata's are, goes by its label."""
+        name = local_name(relation)
+        labels = self.under.follow([relation], Hop(LABEL), 1) if _NUMBERED.fullmatch(name) and is_id(relation) else ()
+        return labels[0].tail if labels else name
 
     def _through(self, entities: Collection[str], hop: Hop) -> Iterator[Legs]:
         """The hop itself; or, where it leads to mediators, it and each hop that leads on from them."""

@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+import subprocess
 from typing import get_args
 
 import pytest
@@ -117,11 +118,11 @@ def test_a_resumed_training_ends_where_an_unbroken_one_does(train_into, monkeypa
     unbroken = train_into("unbroken", FIRST_STAGE)
     learn, progresses = trainer.Trainer._learn, []
 
-    def stop_once(self, loss, progress):
+    def stop_once(self, progress):
         progresses.append(progress)
         if len(progresses) == 5:
             raise KeyboardInterrupt
-        learn(self, loss, progress)
+        learn(self, progress)
 
     monkeypatch.setattr(trainer.Trainer, "_learn", stop_once)
     with pytest.raises(KeyboardInterrupt):
@@ -134,6 +135,36 @@ def test_helper_processes_make_the_same_lessons(train_into, monkeypatch):
     alone = train_into("alone", FIRST_STAGE, only=["reading", "paths"])
     monkeypatch.setattr("hoplens.model.training.Feeder", lambda make, with_helpers: Feeder(make, True))
     assert not changed_modules(alone, train_into("helped", FIRST_STAGE, only=["reading", "paths"]))
+
+
+def test_two_processes_train_as_one_does(train_into, two_processes, tiny_encoder, tmp_path):
+    train_into("one", "batches_a_step = 2\n" + FIRST_STAGE)
+    options = ["--data", "data", "--recipe", "recipe.toml", "--encoder", tiny_encoder, "-o", "two.safetensors"]
+    subprocess.run([*two_processes, "train", *options], cwd=tmp_path, check=True)
+    one, two = (load_file(tmp_path / f"{name}-checkpoints/stage-1.safetensors") for name in ("one", "two"))
+    assert one.keys() == two.keys() and (tmp_path / "two.safetensors").exists()
+    assert max((one[name] - two[name]).abs().mean() for name in one if "key.bias" not in name) < 1e-3
+
+
+def test_a_task_that_runs_beside_the_others_is_learnt(train_into, tiny_weights):
+    trained = train_into("weights", FIRST_STAGE + 'beside = "reading"', start=tiny_weights, only=["reading", "trees"])
+    assert {"extractor", "tagger", "encoder"} <= changed_modules(load_file(tiny_weights), trained)
+
+
+def test_a_larger_teacher_labels_text_that_the_model_then_learns_from(train_into, other_tiny_encoder, tmp_path):
+    teacher = f"teachers.larger.encoder = {str(other_tiny_encoder)!r}\nteachers.larger.copies = 2\nmodel.width = 24\n"
+    teacher += "teachers.larger.stage = { encoder_rate = 1e-3, head_rate = 3e-2, batches = { relations = 20 } }\n"
+    stage = '[[stages]]\nhead_rate = 1e-2\nbatches = { "taught text" = 1, "taught questions" = 1 }'
+    context = {"context": [["Avel", ["Avel in Marn ."]], ["Orm", ["Orm in Marn again"]]]}
+    (tmp_path / "data/2wiki/train.jsonl.gz").write_bytes(gzip.compress(json.dumps(READING | context).encode()))
+    trained = train_into("weights", teacher + stage)
+    (labels,) = tmp_path.glob("weights-checkpoints/taught-text-*")
+    by_text = {sentence["text"]: sentence for sentence in json.loads(labels.read_text())}
+    assert "Avel in Marn ." not in by_text  # Re-DocRED has it
+    assert "tagger" in changed_modules(load_file(tmp_path / "weights-checkpoints/stage-1-start.safetensors"), trained)
+    assert any(0 < one["confidence"] <= 1 for sentence in by_text.values() for one in sentence.get("relations", ()))
+    with pytest.raises(HoplensError, match=r"needs \[teachers\.larger\]"):
+        train_into("untaught", stage)
 
 
 def test_a_hub_reader_learns_a_low_rank_change_from_answers_alone(train_into, tmp_path):

@@ -1,4 +1,4 @@
-"""Sources can be removed. Facts and documents had none, and so become one."""
+"""Sources can be removed. Facts and documents had none, and so become one. An endpoint's names can be copied."""
 
 import json
 import zlib
@@ -24,6 +24,8 @@ def upgrade() -> None:
         sa.Column("size", sa.Integer, nullable=False),
         sa.Column("held", sa.LargeBinary, nullable=False),
     )
+    keys = (sa.Column(name, text, primary_key=True) for name in ("name_key", "entity"))
+    op.create_table("endpoint_names", *keys, sqlite_with_rowid=False)
     for table in ("sentences", "questions"):
         op.add_column(table, sa.Column("removed", sa.Boolean, nullable=False, server_default=sa.false()))
     _hold(holdings, "facts", f"SELECT '{EARLIER}', head, relation, tail FROM facts", list)
