@@ -6,6 +6,7 @@ import random
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
@@ -88,7 +89,7 @@ def _path_probability(weights: Path, data: Path) -> float:
     config = read_config(weights)
     network = Network(config, encoder_folder(config.encoder)).eval()
     network.load(weights)
-    asked = list(read_questions(data / "metaqa/test_sample.jsonl.gz"))[::EVERY]
+    asked = [q for hops in (1, 2, 3) for q in islice(read_questions(data / f"metaqa/{hops}hop_test.txt.gz"), 100)]
     paths = list(from_answers(asked, MemoryKnowledge(read_facts(data / "metaqa/kb.txt.gz"))))
     return 100 * math.exp(-matching_lesson([(paths, Vocabulary())], random.Random(0))(network)["paths"])
 

@@ -116,7 +116,7 @@ def test_a_failure_after_many_facts_adds_none(store, monkeypatch):
         yield from (Fact("new", "is", str(number)) for number in range(5))
         raise HoplensError("bad line")
 
-    monkeypatch.setattr("hoplens.db.knowledge._FACTS_AT_ONCE", 2)
+    monkeypatch.setattr("hoplens.db.knowledge.MANY", 2)
     with pytest.raises(HoplensError):
         store.add_facts(failing())
     assert (store.counts().facts, store.entities_named(["new"]), store.hops_from(["new"])) == (5, {}, [])
@@ -137,3 +137,19 @@ def test_a_sentence_is_read_with_its_neighbours_and_its_documents_opening(store)
         for number, positions in ((9, [0, 6, 8, 9, 10, 11, 12]), (1, [0, 1, 2, 3, 4]), (13, [0, 10, 11, 12, 13])):
             (hit,) = knowledge.search(str(number), 1)
             assert [sentence.position for sentence in knowledge.sentences_around(hit)] == positions
+
+
+def test_facts_that_outnumber_the_rest_are_indexed_as_a_few_are(database_url, monkeypatch):
+    monkeypatch.setattr("hoplens.db.fact_loading.MANY", 2)
+    store = KnowledgeStore(Database.open(database_url))
+    store.add_facts([Fact("Avel", "river", "Orm")])
+    more = [
+        Fact("Avel", "river", "Orm"),
+        Fact("Bro", "river", "Orm"),
+        Fact("Bro", "alias", "Bridge"),
+        Fact("Bro", "x", "7"),
+    ]
+    assert store.add_facts(more + more) == 3
+    assert store.follow(["Orm"], Hop("river", True), 9) == more[:2]
+    assert store.entities_named(["bridge", "7", "avel"]) == {"7": ["7"], "avel": ["Avel"], "bridge": ["Bro"]}
+    assert store.hops_from(["Bro", "Orm", "Bridge"]) == [Hop("river"), Hop("river", True), Hop("x")]

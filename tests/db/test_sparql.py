@@ -69,10 +69,8 @@ def stand_in(url, monkeypatch):
             fault = server.faults.pop(0) if server.faults else None
             if fault == "silent":
                 return time.sleep(0.5)
-            headers = {"Accept": "application/sparql-results+json"}
-            result = urllib3.request(
-                "POST", url, fields={"query": query}, headers=headers, encode_multipart=False
-            ).json()
+            headers = {"Accept": "application/sparql-results+json", "Content-Type": "application/sparql-query"}
+            result = urllib3.request("POST", url, body=query.encode(), headers=headers).json()
             del result["results"]["bindings"][1000:]
             body = b"<html>Welcome</html>" if fault == "page" else json.dumps(result).encode()
             self.send_response(fault if isinstance(fault, int) else 200)
