@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import spacy
 from figures import Figure, report
+from processes import PROGRAM
 from spacy.tokens import Doc
 
 from hoplens.annotations import LAYERS, Sentence
@@ -29,7 +30,6 @@ from hoplens.model.training.data.labelled_sentences import is_question, lower_ca
 from hoplens.model.training.data.reading_questions import context_pool
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-PROGRAM = Path(sys.executable).with_name("hoplens")
 SPACY_LAYERS = ("entities", "pos", "dependencies")
 REPEATS = 3
 TARGETS = {

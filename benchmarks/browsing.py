@@ -1,14 +1,14 @@
 """Serving a project, and timing its pages from an input event to the end of the first frame that shows the result."""
 
+import shutil
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page, sync_playwright
+from processes import PROGRAM
 
-PROGRAM = Path(sys.executable).with_name("hoplens")
 STOPWATCH = """(component, [eventType, condition]) => {
     const root = component.getRootNode();
     const count = (selector) => root.querySelectorAll(selector).length;
@@ -29,11 +29,23 @@ def milliseconds(page: Page, event: str, action: Callable[[], None], condition: 
 
 
 @contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextmanager
 def serving(*options: str | Path) -> Iterator[str]:
     """Gives the app's URL. `options` come before the command."""
+    with server_process(*options) as (url, _):
+        yield url
+
+
+@contextmanager
+def server_process(*options: str | Path) -> Iterator[tuple[str, subprocess.Popen]]:
     with subprocess.Popen([PROGRAM, *options, "serve", "--no-browser"], stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            yield next(word for line in server.stderr for word in line.split() if word.startswith("http://127"))
+            yield next(word for line in server.stderr for word in line.split() if word.startswith("http://127")), server
         finally:
             server.terminate()

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -11,9 +10,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from browsing import milliseconds, serving
+from browsing import chromium, milliseconds, serving
 from figures import Figure, report
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 from why_not import planted_faults
 
 from hoplens.annotations import Fact, Hop, Override, Settings
@@ -81,9 +80,8 @@ def asking(page: Page) -> Iterator[Figure]:
 
 
 def in_the_browser() -> Iterator[Figure]:
-    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with TemporaryDirectory() as scratch, chromium() as browser:
         os.environ["HOPLENS_DEMO"] = f"{scratch}/demo"
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.set_default_timeout(300_000)  # the first start exports the model
         yield from stepping(page, Path(scratch, "large"))

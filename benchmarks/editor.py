@@ -19,9 +19,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from browsing import milliseconds, serving
+from browsing import chromium, milliseconds, serving
 from msgspec.structs import replace
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from hoplens.annotations import Relation, Sentence, Span, sentence_from_words
 from hoplens.app.project import Project
@@ -118,8 +118,7 @@ def served(folder: Path, size: int) -> Iterator[str]:
 
 
 def measure_hoplens(scratch: Path, small: int, large: int, accepts: int) -> Figures:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.set_default_timeout(300_000)  # the first start may download and export the model
         with served(scratch / "small", small) as url:

@@ -12,10 +12,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import conllu
-from figures import Figure, report
+from figures import Figure, in_scratch_folders, report
 from processes import SHARED, label_studio, label_studio_driver, timed
 
 from hoplens.annotations.formats import read_sentences, write_whole
@@ -122,12 +121,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (speed, growth, treebanks, consumers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
-
-    def figures(name: str) -> Iterator[Figure]:
-        with TemporaryDirectory() as folder:
-            yield from parts[name](Path(folder))
-
-    report("files", (figure for name in parser.parse_args().parts for figure in figures(name)))
+    report("files", in_scratch_folders(parts[name] for name in parser.parse_args().parts))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What corrections teach. A simulated annotator applies public gold labels, through the calls that the app makes."""
 
 import argparse
-import json
 import random
 import sys
 import time
@@ -42,7 +41,7 @@ ROUNDS: dict[Order, tuple[int, ...]] = {
     "disagreement": (50, 100, 200, 300),
 }
 SENTENCES, FLAGGED, CORRECTIONS = 200, 100, 50
-NEW_LABEL = "musicgenre"
+NEW_LABEL, SHARE = "musicgenre", "Edits, as a share of labelling from nothing"
 Options = argparse.Namespace
 
 
@@ -93,14 +92,12 @@ def labelled_in_turn(options: Options, order: Order, seed: int) -> Iterator[tupl
 
 def orders(options: Options) -> Iterator[Figure]:
     """An edit adds, removes or relabels one span, so moving a span's end counts as two."""
-    curves = {
-        order: np.mean([list(labelled_in_turn(options, order, seed)) for seed in range(options.seeds)], 0)
-        for order in options.orders
-    }
+    curves = {}
     from_nothing = mean(len(sentence.entities) for sentence in music(options, "test.txt.gz"))
     yield Figure("Edits for a sentence, labelling from nothing", from_nothing)
-    for order, curve in curves.items():
-        for count, f1, edits in curve:
+    for order in options.orders:
+        curves[order] = np.mean([list(labelled_in_turn(options, order, seed)) for seed in options.seeds], 0)
+        for count, f1, edits in curves[order]:
             yield Figure(f"{order} order, {count:.0f} sentences: F1", f1)
             target = 0.5 if (order, count) == ("file", SENTENCES) else None
             yield Figure("  edits, as a share of those from nothing", edits / from_nothing, target, at_most=True)
@@ -112,15 +109,29 @@ def orders(options: Options) -> Iterator[Figure]:
             if o != "file"
         )
         yield Figure("Sentences that the best order needs for the F1 of 400", min(needed), 200, at_most=True)
-    if options.curves:
-        options.curves.write_text(json.dumps({order: curve.tolist() for order, curve in curves.items()}))
+    if options.chart:
+        _draw(curves, from_nothing, options.chart)
+
+
+def _draw(curves: dict[Order, np.ndarray], from_nothing: float, path: Path) -> None:
+    """As SVG, which needs the package vl-convert-python."""
+    import altair
+
+    rows = [
+        {"Order": order.replace("file", "random"), "Sentences labelled": n, "F1": f1, SHARE: edits / from_nothing}
+        for order, curve in curves.items()
+        for n, f1, edits in curve.tolist()
+    ]
+    lines = altair.Chart(altair.Data(values=rows), width=300, height=220).mark_line(point=True)
+    lines = lines.encode(x="Sentences labelled:Q", color="Order:N")
+    altair.hconcat(*(lines.encode(y=altair.Y(f"{name}:Q").scale(zero=False)) for name in ("F1", SHARE))).save(path)
 
 
 def retention(options: Options) -> Iterator[Figure]:
     """The annotator adds one new entity label, and accepts the other suggestions. The scores are on other text."""
     sets = scoring.GoldSets(*(part[:: options.every] for part in AnalysisSets(options.data).test()))
     losses, seconds, before = [], [], {}
-    for seed in range(options.seeds):
+    for seed in options.seeds:
         with new_project(options) as project:
             before = before or scoring.judged_layers(project.model.analyze, sets)
             gold = random.Random(seed).sample(music(options), SENTENCES)
@@ -156,7 +167,7 @@ def mistakes(options: Options) -> Iterator[Figure]:
         "Per cent of all UPOS labels that were revised", 100 * len(revised) / sum(len(s.tokens) for s, _ in pairs)
     )
     hits = []
-    for seed in range(options.seeds):
+    for seed in options.seeds:
         with new_project(options) as project:
             project.labels.add([without_layers(sentence, ["dependencies"]) for sentence, _ in pairs], "EWT 2.8")
             jobs.run_here(project, "check", lambda _: None, seed)
@@ -172,7 +183,7 @@ def _treebank(folder: Path) -> dict[str | None, Sentence]:
 def answers(options: Options) -> Iterator[Figure]:
     """The annotator goes through PathQuestion, and gives the answer of each question that fails."""
     rows = []
-    for seed in range(options.seeds):
+    for seed in options.seeds:
         questions = list(read_questions(options.data / "pathquestion/pq_test.jsonl"))
         random.Random(seed).shuffle(questions)
         with new_project(options) as project:
@@ -201,11 +212,11 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, help="by default, the shipped ones")
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--orders", nargs="+", choices=ROUNDS, default=list(ROUNDS))
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument(
         "--every", type=int, default=1, metavar="N", help="of the retention's test sets, every N-th item"
     )
-    parser.add_argument("--curves", type=Path, metavar="FILE", help="write the orders' curves there, as JSON")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the orders' curves there")
     options = parser.parse_args()
     if not options.data.is_dir():
         sys.exit(f"There is no data folder {options.data}. Name one with --data.")

@@ -69,9 +69,11 @@ class SentenceSearch:
 
     def label_counts(self) -> dict[Layer, Counter[str]]:
         """Of stored labels: the suggestions for a sentence are stored once somebody has edited it."""
-        query = self._matching(SentenceFilter()).with_only_columns(heads.c.label_counts)
+        query = self._matching(SentenceFilter()).with_only_columns(heads.c.label_counts, func.count())
+        with self._database.read() as connection:
+            rows = connection.execute(query.where(heads.c.label_counts != "{}").group_by(heads.c.label_counts)).all()
         totals: Counter[str] = Counter()
-        for encoded, sentence_count in Counter(self._scalars(query)).items():
+        for encoded, sentence_count in rows:
             for key, uses in msgspec.json.decode(encoded).items():
                 totals[key] += uses * sentence_count
         prefixes: dict[Layer, str] = {layer: label_key(layer, "") for layer in LAYERS}

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..sentence import Layer, Sentence
-from .json_records import compact, first_fields, json_lines, kept_fields, read_raw
+from .json_records import compact, decode_any, first_fields, json_lines, kept_fields, read_raw
 from .losses import TEXT, count_unheld
 from .originals import matched
 from .source import Source
@@ -105,7 +105,7 @@ def _record(sentence: Sentence, losses: Counter[str]) -> dict[str, Any]:
 
 def _listed(marks: list[Mark], arrows: list[Arrow], kept: dict[str, Any]) -> tuple[list[dict], list[dict]]:
     """Each label keeps the id and the other fields that it was read with."""
-    given = (msgspec.json.decode(kept.get(name, b"[]")) or () for name in ("entities", "relations"))
+    given = (decode_any(kept.get(name, b"[]")) or () for name in ("entities", "relations"))
     old_spans, old_arrows = ([one for one in items if isinstance(one, dict)] for items in given)
     taken = {one["id"] for one in (*old_spans, *old_arrows) if isinstance(one.get("id"), int)}
     fresh = (number for number in count() if number not in taken)

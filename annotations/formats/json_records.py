@@ -17,6 +17,7 @@ _OBJECT = re.compile(r'\{\s*["}]')
 _SPREAD = re.compile(r"\{[^\S\n]*\n")
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
+decode_any = msgspec.json.Decoder(float_hook=float).decode  # the usual one refuses a number such as 1e999
 _RECOGNISED_AMONG = 5  # records, since the first may be broken
 _CHUNK = 1 << 20
 

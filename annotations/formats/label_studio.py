@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..sentence import Layer, Sentence
-from .json_records import compact, first_keys, json_array, read_raw
+from .json_records import compact, decode_any, first_keys, json_array, read_raw
 from .losses import CONFIDENCES, TEXT, count_unheld
 from .originals import matched
 from .source import Source
@@ -159,7 +159,7 @@ def _task(sentence: Sentence, losses: Counter[str]) -> object:
             are = {(m[:2], m.label) for m in marks} | {(a[:2], a.label) for a in arrows}
             if were == are and (chosen[0] == kind if chosen else kind == "predictions"):
                 return msgspec.Raw(raw)
-            task = msgspec.json.decode(raw)
+            task = decode_any(raw)
             old = task[chosen[0]][chosen[1]].get("result", []) if chosen else []
     if NAME in sentence.extras and not old and len(task) == 1:
         losses["fields of tasks that were split or merged"] += 1

@@ -8,6 +8,7 @@ from ...annotations import Document, Fact, HoplensError, name_key
 from ...annotations.identifiers import is_id
 from ...annotations.sentence import Record
 from ...db.database import Database
+from ...db.knowledge import KnowledgeCounts, KnowledgeStore
 from ...db.knowledge_lists import KnowledgeLists
 from ...db.sources import SourceStore
 from ..project import Project
@@ -30,7 +31,7 @@ class Facts(Record, frozen=True, omit_defaults=False):
 
 
 def knowledge_counts(project: Project) -> dict[str, int]:
-    return project.knowledge.counts()._asdict()
+    return _counts(project.knowledge, project.knowledge.revision())._asdict()
 
 
 def find_knowledge(project: Project, shelf: Shelf, typed: str) -> list[Entry]:
@@ -62,6 +63,11 @@ def stored_document(project: Project, number: int) -> Document:
     if document := KnowledgeLists(project.database).document(number):
         return document
     raise HoplensError("That document is no longer in the project.")
+
+
+@lru_cache(maxsize=1)
+def _counts(knowledge: KnowledgeStore, _revision: int) -> KnowledgeCounts:
+    return knowledge.counts()
 
 
 @lru_cache(maxsize=1)

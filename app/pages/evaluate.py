@@ -52,7 +52,7 @@ def evaluate_page(project: Project) -> None:
 def start_form(project: Project) -> None:
     sets = project.questions.sets()
     if not sets:
-        st.info("There are no questions yet. Keep one from the Ask page, or add a set: `hoplens -p DIR import FILE`.")
+        st.info("There are no questions yet. Keep one from the Ask page, or import a set on the Data page.")
         return
     with st.form("evaluate", border=False):
         columns = st.columns([3, 2, 2, 1.4, 1.4, 1], vertical_alignment="bottom")

@@ -12,8 +12,10 @@ import uvicorn
 from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
-from ...annotations import HoplensError
+from ...annotations import HoplensError, Sentence
+from ...annotations.tokens import tokenized
 from ..components import static_routes
+from ..knowledge.looking import find_knowledge
 from ..project import Project
 from .access import Access
 from .address import Address
@@ -93,6 +95,9 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _load_model(project: Project) -> None:
     with suppress(HoplensError):  # the page that needs the model asks again, and shows the reason
+        tokenized(Sentence("."), project.language)  # the editor needs this first
         project.suggester.analyze([])
         project.load_model()
-    import_module("pyvis.network")  # slow, and the first run would wait for it
+    for module in ("pyvis.network", "altair", "pandas"):  # slow, and the first run or chart would wait for them
+        import_module(module)
+    find_knowledge(project, "relations", "")  # reads every fact, once

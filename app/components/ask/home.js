@@ -21,7 +21,7 @@ export async function home(page) {
       "Hoplens answers questions that take several steps through facts and documents, and shows each step. ",
       "Where it goes wrong, you change that step or correct a label, and it runs again.",
     ),
-    isEmpty && el("p.banner", {}, "This project knows nothing yet. Add facts and documents on the Knowledge page, or with hoplens import."),
+    isEmpty && el("p.banner", {}, "This project knows nothing yet. Add facts and documents on the Data page."),
     shown.length > 0 &&
       section(
         "Try one",
