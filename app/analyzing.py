@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..annotations import Sentence
 from ..annotations.formats import choose_writer, open_records
 from ..annotations.sentence import checked_layers
-from ..db.labels import batches
+from ..db.bulk import batches
 from .exporting import Written, refuse_to_overwrite, write_files
 from .jobs import job
 

@@ -11,7 +11,7 @@ from ..annotations import Document, HoplensError, Question, Sentence
 from ..annotations.completion import as_confirmed, as_suggestions
 from ..annotations.formats import Kind, Problems, open_records
 from ..annotations.tokens import split_into_sentences
-from ..db.labels import batches
+from ..db.bulk import batches
 from .jobs import job
 
 if TYPE_CHECKING:

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
+
+from ..model.processes import results_in_order
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,13 +30,8 @@ def job(description: str, items: Iterable[Item], total: int | None = None) -> Ge
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """In order, and only a few ahead of the one who takes them."""
-    coming: deque[Future[Result]] = deque()
     threads = ThreadPoolExecutor(THREADS)
     try:
-        for item in items:
-            coming.append(threads.submit(work, item))
-            if len(coming) > 2 * THREADS:
-                yield coming.popleft().result()
-        yield from (future.result() for future in coming)
+        yield from results_in_order((threads.submit(work, item) for item in items), 2 * THREADS)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from ..annotations import Document, Fact, HoplensError, Question, Sentence
-from ..db.labels import text_key
+from ..db.label_queries import text_key
 
 PARTS = ("train", "dev", "test")
 Splittable = Sentence | Document | Question | Fact

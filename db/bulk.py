@@ -1,7 +1,8 @@
 """Adding and reading many rows at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,13 @@ from .engines import is_postgres
 
 Item = TypeVar("Item")
 Query = TypeVar("Query", bound=Executable)
+_BATCH = 1000
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
 
 
 def insert_new(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> int:

@@ -12,9 +12,10 @@ from sqlalchemy import ColumnElement, func, select
 from ..annotations import Sentence
 from ..annotations.merging import differences, merged
 from ..annotations.team import GOLD
-from .bulk import streamed
+from .bulk import batches, streamed
+from .label_queries import head_versions, text_key
 from .label_tables import IMPORTED, heads, sentences
-from .labels import LabelStore, Version, batches, head_versions, text_key
+from .labels import LabelStore, Version
 from .settings import SettingsStore
 
 

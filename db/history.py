@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, insert, select, update
 
 from ..annotations.work import SideEffect
+from .label_queries import VERSION_COLUMNS
 from .label_tables import actions, versions
-from .labels import VERSION_COLUMNS, LabelStore, Version
+from .labels import LabelStore, Version
 
 # "conflict": stored but not in force, until its annotator decides. "closed": can be neither undone nor redone.
 State = Literal["done", "undone", "conflict", "closed"]

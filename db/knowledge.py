@@ -22,12 +22,11 @@ from sqlalchemy import (
 
 from ..annotations import ALIAS, Document, DocumentSentence, Fact, Hop
 from . import text_search
-from .bulk import digest_of, not_yet_stored, streamed
+from .bulk import batches, digest_of, not_yet_stored, streamed
 from .database import Database
 from .fact_loading import MANY, index_names, load
 from .holdings import OTHER, hold
 from .knowledge_tables import document_sentences, documents, facts, hops, knowledge_revision, names
-from .labels import batches
 
 _ANY_DOCUMENT = select(documents.c.id).limit(1)
 

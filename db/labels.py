@@ -2,38 +2,39 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
 from hashlib import blake2b
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import (
-    ColumnElement,
-    Connection,
     Row,
     Select,
     bindparam,
     delete,
-    exists,
     func,
     insert,
-    or_,
     select,
     update,
 )
 
 from ..annotations import Layer, Sentence
 from ..annotations.work import Work, label_uses
-from .bulk import streamed
+from .bulk import batches, streamed
 from .database import Database
 from .holdings import hold
+from .label_queries import (
+    VERSION_COLUMNS,
+    change_families,
+    head_versions,
+    imported_ids,
+    label_key,
+    text_key,
+    uses_label,
+    versions_in_force,
+)
 from .label_sets import LabelSetStore
 from .label_tables import IMPORTED, POSITION_STEP, heads, is_listed, label_state, sentences, versions
-
-T = TypeVar("T")
-_BATCH = 1000
 
 
 class Version(NamedTuple):
@@ -53,9 +54,6 @@ class Place(NamedTuple):
     position: int
     source: str
     retired: bool  # or removed
-
-
-VERSION_COLUMNS = [versions.c[name] for name in Version._fields]
 
 
 class LabelStore:
@@ -224,58 +222,6 @@ class LabelStore:
         with self.database.read() as connection:
             rows: Sequence[Row[Any]] = connection.execute(query).all()
         return [Version(*row) for row in rows]
-
-
-@lru_cache(maxsize=256)
-def in_force(annotator: str) -> ColumnElement[bool]:
-    """Picks one head for each sentence: the annotator's own, or else the imported one."""
-    own = heads.alias("own")
-    has_own = exists().where(own.c.sentence_id == heads.c.sentence_id, own.c.annotator == annotator)
-    return or_(heads.c.annotator == annotator, (heads.c.annotator == IMPORTED) & ~has_own)
-
-
-@lru_cache(maxsize=256)
-def versions_in_force(annotator: str) -> Select[Any]:
-    return head_versions().where(in_force(annotator))
-
-
-def head_versions() -> Select[Any]:
-    joined = sentences.join(heads).join(versions, versions.c.id == heads.c.version_id)
-    return select(*VERSION_COLUMNS).select_from(joined).where(is_listed)
-
-
-def imported_ids(connection: Connection, digests: Collection[str], *conditions: ColumnElement[bool]) -> Sequence[int]:
-    return connection.scalars(
-        select(sentences.c.id).join(versions).where(versions.c.id.in_(digests), *conditions)
-    ).all()
-
-
-def change_families(connection: Connection, ids: Collection[int], **values: object) -> None:
-    """Of imported sentences, and of what splitting and merging has made of them."""
-    family = sentences.c.position.between(bindparam("first"), bindparam("last"))
-    if ranges := [{"first": number * POSITION_STEP, "last": (number + 1) * POSITION_STEP - 1} for number in ids]:
-        connection.execute(update(sentences).where(family).values(values), ranges)
-
-
-def label_key(layer: Layer, name: str) -> str:
-    return f"{layer}:{name}"
-
-
-def uses_label(layer: Layer, name: str) -> ColumnElement[bool]:
-    key = msgspec.json.encode(label_key(layer, name)).decode()
-    # SQLite's LIKE ignores letter case, and `replace` does not.
-    return func.replace(heads.c.label_counts, f"{key}:", "") != heads.c.label_counts
-
-
-def text_key(text: str) -> int:
-    """A short stand-in for the text, to index."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
-
-
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
 
 
 def _with_digests(given: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 from sqlalchemy import Boolean, Column, Integer, LargeBinary, Table, Text, false, func, insert, select, update
 
 from ..annotations import Question
-from .bulk import digest_of, not_yet_stored
+from .bulk import batches, digest_of, not_yet_stored
 from .database import Database
 from .holdings import hold
 from .label_tables import Packed
-from .labels import batches
 from .schema import metadata
 
 questions = Table(

@@ -6,13 +6,15 @@ from collections.abc import Collection
 from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from . import text_search
+from .bulk import batches
 from .database import Database
 from .fact_loading import rebuild_indexes
 from .holdings import release
 from .knowledge import next_revision
 from .knowledge_tables import documents, facts
+from .label_queries import change_families, imported_ids
 from .label_tables import heads, sentences, versions
-from .labels import LabelStore, batches, change_families, imported_ids
+from .labels import LabelStore
 from .questions import questions
 from .team_tables import leases
 

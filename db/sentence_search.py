@@ -12,8 +12,9 @@ from ..annotations.fixes import Search
 from ..annotations.sentence import Record
 from ..annotations.work import STATUSES, Status
 from .database import Database
+from .label_queries import in_force, label_key, uses_label
 from .label_tables import IMPORTED, heads, is_listed, sentences
-from .labels import Place, in_force, label_key, uses_label
+from .labels import Place
 from .leases import open_to
 
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import urllib3
 from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
+from urllib3.util import parse_url
 
 from ..annotations import HoplensError
 from ..annotations.errors import EndpointError
@@ -26,7 +27,7 @@ class Endpoint:
     def __init__(self, url: str, seconds: float) -> None:
         """`seconds` is how long the server may stay silent."""
         try:
-            parts = urllib3.util.parse_url(url)
+            parts = parse_url(url)
         except ValueError:
             parts = None
         if not (parts and parts.scheme in ("http", "https") and parts.host):

@@ -16,11 +16,10 @@ from ..annotations import ALIAS, LABEL, Fact, Hop, name_key
 from ..annotations.identifiers import is_id
 from ..annotations.knowledge import names_given
 from ..annotations.rdf_terms import NAMING_RELATION, PREDICATES, datatype_of, iri_for, name_of, text_of
-from .bulk import insert_new
+from .bulk import batches, insert_new
 from .database import Database
 from .knowledge import KnowledgeStore, next_revision
 from .knowledge_tables import endpoint_names
-from .labels import batches
 from .sparql import Endpoint
 
 TERMS_AT_ONCE, NAMES_AT_ONCE = 500, 100_000

@@ -1,7 +1,9 @@
 """Sharing work among the processes that `torchrun` or `accelerate launch` has started. Alone, a process does it all."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import chain, islice
@@ -55,6 +57,16 @@ class Processes:
 
 
 ALONE = Processes()
+
+
+def results_in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
+    """`futures` starts each as it is taken, so that only so many are under way."""
+    coming: deque[Future[Result]] = deque()
+    for future in futures:
+        coming.append(future)
+        if len(coming) > ahead:
+            yield coming.popleft().result()
+    yield from (future.result() for future in coming)
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """Makes a stage's lessons: here, or in other processes where an accelerator would otherwise wait for them."""
 
 import random
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 
+from ..processes import results_in_order
 from .mixture import LANES, Mixture
 from .recipe import TaskName
 from .tasks import Lesson
@@ -43,13 +44,9 @@ class Feeder:
             helpers = self._helpers.setdefault(task, [])
             wanted = LANES if task in FROM_RUNS else 2 if count / len(turns) > LARGE_SHARE else 1
             helpers += (self._helper() for _ in range(wanted - len(helpers)))
-        coming: deque[Future[Lesson]] = deque()
-        for turn in turns:
-            helpers = self._helpers[turn.task]
-            coming.append(helpers[turn.number % len(helpers)].submit(_lesson, start, turn))
-            if len(coming) > AHEAD:
-                yield coming.popleft().result()
-        yield from (future.result() for future in coming)
+        serving = (self._helpers[turn.task][turn.number % len(self._helpers[turn.task])] for turn in turns)
+        futures = (helper.submit(_lesson, start, turn) for helper, turn in zip(serving, turns, strict=True))
+        yield from results_in_order(futures, AHEAD)
 
     def close(self) -> None:
         for helpers in self._helpers.values():
