@@ -44,7 +44,7 @@ def completed(sentence: Sentence, suggested: Sentence) -> Sentence:
         return token
 
     spans = {layer: getattr(suggested, layer) for layer in absent - {"pos", "dependencies"}}
-    return replace(sentence, tokens=tuple(map(filled, sentence.tokens, suggested.tokens)), **spans)
+    return replace(sentence, tokens=tuple(map(filled, sentence.tokens, suggested.tokens, strict=True)), **spans)
 
 
 def as_suggestions(sentence: Sentence, confidence: float) -> Sentence:

@@ -4,7 +4,7 @@ The editor works out what a key or a click means, since it must show that at onc
 resulting difference, so the server has nothing to work out again: it applies the difference and checks the outcome.
 """
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -14,10 +14,8 @@ from .sentence import Layer, Record, Relation, Sentence, Span, Token
 from .validation import check_labels
 from .work import Status, Supervision, Work
 
-T = TypeVar("T")
 
-
-class Splice(Record, Generic[T], frozen=True):
+class Splice[T](Record, frozen=True):
     """`items` take the place of those from `start` to `end`."""
 
     start: int

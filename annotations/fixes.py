@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from itertools import accumulate
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from .errors import HoplensError
 from .sentence import Layer, Record, Relation, Sentence, Span, Token, TokenRange
 
-Labelled = TypeVar("Labelled", Span, Relation)
 # From a label's name and the tokens that it is on, to its new name, or to none to remove it.
 Renaming = Callable[[str, tuple[TokenRange, ...]], str | None]
 
@@ -68,7 +66,7 @@ def fixed(sentence: Sentence, search: Search, fix: Fix) -> Sentence:
 def renamed(sentence: Sentence, layer: Layer, rename: Renaming, confirm: bool = False) -> Sentence:
     """With `confirm`, a suggestion whose name changes is one no longer."""
 
-    def span_renamed(old: Labelled) -> Labelled | None:
+    def span_renamed[Labelled: (Span, Relation)](old: Labelled) -> Labelled | None:
         name = rename(old.label, (old.range,) if isinstance(old, Span) else (old.head, old.tail))
         if name is None:
             return None

@@ -70,7 +70,7 @@ class Override(Record, frozen=True):
         if self.action == "assume" and self.evidence and not self.evidence.fact:
             raise HoplensError("Only a fact can be assumed. Pin a sentence instead.")
 
-    def replaces(self, earlier: "Override") -> bool:
+    def replaces(self, earlier: Override) -> bool:
         """Whether both decide the same thing, so that only this one can hold."""
         field = _ACTS_ON[self.action]
         if self.action == earlier.action and self.action in ("follow", "relabel"):

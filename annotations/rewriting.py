@@ -34,4 +34,4 @@ def moved_positions(old: Document, new: Document) -> dict[int, range]:
 
 
 def _shared_start(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
+    return sum(takewhile(bool, map(str.__eq__, one, other, strict=False)))

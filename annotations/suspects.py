@@ -33,7 +33,7 @@ def corrected(sentence: Sentence, suspect: Suspect) -> Sentence | None:
     try:
         changes = dict.fromkeys(suspect.displaced) | {suspect.place: suspect.proposed}
         check_labels(fixed := with_choices(sentence, suspect.layer, changes))
-    except (KeyError, HoplensError):  # the first, where its tokens have changed
+    except KeyError, HoplensError:  # the first, where its tokens have changed
         return None
     return fixed
 

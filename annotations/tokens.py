@@ -21,7 +21,7 @@ before_importing_spacy: list[Callable[[], None]] = []
 
 
 @cache
-def _pipeline(language: str) -> "Language":
+def _pipeline(language: str) -> Language:
     for prepare in before_importing_spacy:
         prepare()
     import spacy  # slow to import, and many commands never tokenise

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 STARTS = 2000
 
 
-def adapt(project: "Project", loader: ModelLoader) -> int:
+def adapt(project: Project, loader: ModelLoader) -> int:
     heads = project.knowledge.some_entities(STARTS)
     base = loader.base_weights()
     from ..model.training import adaptation

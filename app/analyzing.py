@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SENTENCES_A_TURN = 1000
 
 
-def analyze(project: "Project", sentences: Iterable[Sentence | str], layers: Collection[str]) -> Iterator[Sentence]:
+def analyze(project: Project, sentences: Iterable[Sentence | str], layers: Collection[str]) -> Iterator[Sentence]:
     wanted = checked_layers(layers)
 
     def analysed(some: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -29,7 +29,7 @@ def analyze(project: "Project", sentences: Iterable[Sentence | str], layers: Col
 
 
 def analyze_file(
-    project: "Project", path: Path, output: Path, format: str | None, encoding: str, layers: Collection[str]
+    project: Project, path: Path, output: Path, format: str | None, encoding: str, layers: Collection[str]
 ) -> Written:
     source, again = (open_records(path, "sentences", format, encoding, project.language) for _ in range(2))
     # Whatever is wrong with the request shows before the slow part.

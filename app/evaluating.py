@@ -32,7 +32,7 @@ ABLATIONS: Variants = {
 }
 
 
-def evaluate(project: "Project", questions: Questions, settings: Settings) -> dict[str, float]:
+def evaluate(project: Project, questions: Questions, settings: Settings) -> dict[str, float]:
     given = numbered(questions)
     scored = _with_answers(given)
     from ..model.scoring import score_answers
@@ -42,12 +42,12 @@ def evaluate(project: "Project", questions: Questions, settings: Settings) -> di
     return {"questions": len(scored)} | left_out | scores
 
 
-def compare(project: "Project", questions: Questions, settings: Settings, variants: Variants) -> Table:
+def compare(project: Project, questions: Questions, settings: Settings, variants: Variants) -> Table:
     given = numbered(questions)
     return {name: evaluate(project, given, replace(settings, **changes)) for name, changes in variants.items()}
 
 
-def compare_expansions(project: "Project", questions: Questions, settings: Settings) -> Table:
+def compare_expansions(project: Project, questions: Questions, settings: Settings) -> Table:
     """Over facts alone. A question that cannot be run is left out."""
     scored, inputs = _with_answers(numbered(questions)), current_inputs(project, replace(settings, sources="kb"))
     from ..model.plain_expansion import compared_expansions

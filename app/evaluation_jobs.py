@@ -24,7 +24,7 @@ ANSWERS_KEPT = 5  # in an outcome; its trace has them all
 
 
 class Evaluations:
-    def __init__(self, project: "Project") -> None:
+    def __init__(self, project: Project) -> None:
         self._project, self.store = project, EvaluationStore(project.database)
         self._jobs: dict[int, tuple[Thread, Event]] = {}
         self.problems: dict[int, str] = {}  # why one ended early
@@ -73,7 +73,7 @@ class Evaluations:
         self.store.remove(evaluation)
 
     def _run(
-        self, project: "Project", evaluation: int, questions: list[Question], settings: Settings, stop: Event
+        self, project: Project, evaluation: int, questions: list[Question], settings: Settings, stop: Event
     ) -> None:
         try:
             for trace in project.predict(questions, settings):
@@ -91,7 +91,7 @@ def main_score(scores: Mapping[str, float]) -> float:
     return next(scores[name] for name in MAIN_SCORES if name in scores)
 
 
-def _outcome(project: "Project", trace: Trace) -> Outcome:
+def _outcome(project: Project, trace: Trace) -> Outcome:
     from ..model.scoring import question_scores
 
     question, scores = trace.question, question_scores(trace.question, trace)

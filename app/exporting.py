@@ -38,7 +38,7 @@ class Written:
         yield from loss_lines(f"Not held by {self.path}", self.losses)
 
 
-def export(project: "Project", path: Path, kind: Kind, format: str | None, split: Sequence[float]) -> Written:
+def export(project: Project, path: Path, kind: Kind, format: str | None, split: Sequence[float]) -> Written:
     stored = {
         "sentences": lambda: (sentence for _, sentence in project.labelled_sentences()),
         "facts": project.knowledge.facts,
@@ -66,7 +66,7 @@ def export(project: "Project", path: Path, kind: Kind, format: str | None, split
 
 
 def write_files(
-    project: "Project", path: Path, parts: Mapping[Path, Iterable[Any]], kind: Kind, format: str | None
+    project: Project, path: Path, parts: Mapping[Path, Iterable[Any]], kind: Kind, format: str | None
 ) -> Written:
     written = Written(path, kind, dict.fromkeys(parts, 0))
 
@@ -79,6 +79,6 @@ def write_files(
     return written
 
 
-def refuse_to_overwrite(project: "Project", output: Path, *inputs: Path) -> None:
+def refuse_to_overwrite(project: Project, output: Path, *inputs: Path) -> None:
     if output.exists() and any(path.exists() and output.samefile(path) for path in (*project.own_files, *inputs)):
         raise HoplensError(f"{output} is an input, or one of the project's own files. Name another file to write.")

@@ -45,7 +45,7 @@ class Imported:
 
 
 def import_files(
-    project: "Project", paths: Iterable[str | Path], kind: Kind | None, format: str | None, encoding: str,
+    project: Project, paths: Iterable[str | Path], kind: Kind | None, format: str | None, encoding: str,
     skip_invalid: bool, labels_as: LabelsAs | None,
 ) -> list[Imported]:  # fmt: skip
     if labels_as and labels_as not in _LABELS_AS:
@@ -70,7 +70,7 @@ def distinct(paths: Iterable[str | Path]) -> list[Path]:
 
 
 def add_records(
-    project: "Project", kind: Kind, records: Iterable[Any], source: str, labels_as: LabelsAs | None = None
+    project: Project, kind: Kind, records: Iterable[Any], source: str, labels_as: LabelsAs | None = None
 ) -> int:
     """Returns how many were new. Documents and questions also become sentences to label."""
     if kind == "facts":

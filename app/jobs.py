@@ -5,17 +5,14 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
 
 from ..model.processes import results_in_order
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 THREADS = 1 + min(os.cpu_count() or 1, 8)  # one to spare, for while another waits on the interpreter
 
 
 @contextmanager
-def job(description: str, items: Iterable[Item], total: int | None = None) -> Generator[Iterable[Item]]:
+def job[Item](description: str, items: Iterable[Item], total: int | None = None) -> Generator[Iterable[Item]]:
     """Yields `items`, counted as they are taken. The display goes when the job ends, and is only for a terminal."""
     if not sys.stderr.isatty():
         yield items
@@ -28,7 +25,7 @@ def job(description: str, items: Iterable[Item], total: int | None = None) -> Ge
         yield progress.track(items, total, description=description)
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """In order, and only a few ahead of the one who takes them."""
     threads = ThreadPoolExecutor(THREADS)
     try:

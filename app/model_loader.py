@@ -33,7 +33,7 @@ class ModelLoader:
         self._spacy: SpacySource | None = None
         self.activity = "Loading the model."  # what loading is busy with, for a page to show
 
-    def get(self, version: int = 0, export: "Exporter | None" = None) -> "Model":
+    def get(self, version: int = 0, export: Exporter | None = None) -> Model:
         """`version` is a training's number, or 0 for the untuned model."""
         untuned = self._untuned()
         if not version:
@@ -78,7 +78,7 @@ class ModelLoader:
         is_adapted = self.adaptations() and self.adapted_weights() in self.adaptations()
         return self.adapted_weights() if is_adapted else self.base_weights()
 
-    def _untuned(self) -> "Model":
+    def _untuned(self) -> Model:
         with self._lock:
             if self._model is None:
                 weights = self._untuned_weights()
@@ -120,7 +120,7 @@ class ModelLoader:
     def adaptations(self) -> list[Path]:
         return list(self._folder.glob(ADAPTED.format("*")))
 
-    def suggester(self) -> "Model | SpacySource":
+    def suggester(self) -> Model | SpacySource:
         if self._file.spacy is None:
             return self.get()
         with self._lock:

@@ -29,7 +29,7 @@ class Predicted(NamedTuple):
     unanswered: int
 
 
-def predict(project: "Project", questions: Questions, settings: Settings) -> Iterator[Trace]:
+def predict(project: Project, questions: Questions, settings: Settings) -> Iterator[Trace]:
     given = numbered(questions)
     project = project.with_version(project.model_version)  # a training may switch it meanwhile
     inputs = current_inputs(project, settings)  # a model that cannot load fails here, and not once for each question
@@ -50,7 +50,7 @@ def predict(project: "Project", questions: Questions, settings: Settings) -> Ite
 
 
 def predict_file(
-    project: "Project", path: Path, output: Path, settings: Settings, encoding: str, format: str
+    project: Project, path: Path, output: Path, settings: Settings, encoding: str, format: str
 ) -> Predicted:
     if format not in _WRITERS:
         raise HoplensError(f"Predictions cannot be written as {format!r}. Choose from: {', '.join(_WRITERS)}.")

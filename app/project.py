@@ -188,12 +188,12 @@ class Project:
         return self.settings.get().model_version if self._version is None else self._version
 
     @property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         """Loaded on first use."""
         return self.loader.get(self.model_version)
 
     @property
-    def suggester(self) -> "Model | SpacySource":
+    def suggester(self) -> Model | SpacySource:
         """What suggests labels in the editor and in `analyze`. Runs always use the model."""
         return self.loader.get(version) if (version := self.model_version) else self.loader.suggester()
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @Language.factory("hoplens", default_config={"layers": list(LAYERS), "weights": None, "encoder": None})
 def make_component(
     nlp: Language, name: str, layers: list[str], weights: str | None, encoder: str | None
-) -> "HoplensComponent":
+) -> "HoplensComponent":  # noqa: UP037 (spaCy evaluates annotations, and the model must not load until it is wanted)
     from ..model.spacy_component import HoplensComponent
 
     return HoplensComponent(nlp.lang or "", checked_layers(layers), weights, encoder)

@@ -135,7 +135,9 @@ def retention(options: Options) -> Iterator[Figure]:
         with new_project(options) as project:
             before = before or scoring.judged_layers(project.model.analyze, sets)
             gold = random.Random(seed).sample(music(options), SENTENCES)
-            project.labels.add(map(_with_one_new_label, gold, suggestions(project, gold, "entities")), "music")
+            project.labels.add(
+                map(_with_one_new_label, gold, suggestions(project, gold, "entities"), strict=True), "music"
+            )
             started = time.perf_counter()
             tuned = trained(project, seed)
             seconds.append(time.perf_counter() - started)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from itertools import islice
-from typing import Any, TypeVar
+from itertools import batched
+from typing import Any
 
 import msgspec
 from sqlalchemy import Column, Connection, Executable, Table, select
@@ -11,15 +11,11 @@ from sqlalchemy.dialects.sqlite import insert
 
 from .engines import is_postgres
 
-Item = TypeVar("Item")
-Query = TypeVar("Query", bound=Executable)
 _BATCH = 1000
 
 
-def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
+def batches[Item](items: Iterable[Item]) -> Iterator[tuple[Item, ...]]:
+    return batched(items, _BATCH, strict=False)
 
 
 def insert_new(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> int:
@@ -41,7 +37,7 @@ def insert_rows(connection: Connection, table: Table, rows: list[Any]) -> int:
     return connection.exec_driver_sql(statement, tuple(map(list, zip(*rows, strict=True)))).rowcount
 
 
-def streamed(query: Query) -> Query:
+def streamed[Query: Executable](query: Query) -> Query:
     """Or PostgreSQL's driver would hold all the rows at once."""
     return query.execution_options(yield_per=1000)
 
@@ -50,7 +46,7 @@ def digest_of(content: object) -> bytes:
     return blake2b(msgspec.json.encode(content), digest_size=16).digest()
 
 
-def not_yet_stored(connection: Connection, column: Column[bytes], given: dict[bytes, Item]) -> dict[bytes, Item]:
+def not_yet_stored[Item](connection: Connection, column: Column[bytes], given: dict[bytes, Item]) -> dict[bytes, Item]:
     """Those of `given` whose digest is not in `column`."""
     stored = set(connection.scalars(select(column).where(column.in_(given))))
     return {digest: item for digest, item in given.items() if digest not in stored}

@@ -24,7 +24,7 @@ class Database:
         self._turn = threading.Lock()
 
     @classmethod
-    def open(cls, url: str | URL, back_up: Callable[["Database"], object] | None = None) -> "Database":
+    def open(cls, url: str | URL, back_up: Callable[[Database], object] | None = None) -> Database:
         """Creates the tables or, after `back_up`, brings them up to date."""
         database = cls(engine_for(url))
         try:
@@ -77,7 +77,7 @@ class Database:
     def _writing(self) -> Connection | None:
         return getattr(self._thread, "connection", None)
 
-    def _bring_up_to_date(self, back_up: Callable[["Database"], object] | None) -> None:
+    def _bring_up_to_date(self, back_up: Callable[[Database], object] | None) -> None:
         # A migration's file name starts with its revision, so the usual case needs no slow import of Alembic.
         known = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
         with self.read() as connection:

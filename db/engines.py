@@ -37,7 +37,7 @@ def postgres_url(text: str) -> URL:
     """The message never repeats `text`, which may hold a password."""
     try:
         url = make_url(text)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise HoplensError("The database must be PostgreSQL, named like postgresql://USER@HOST:PORT/NAME.")

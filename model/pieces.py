@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,7 +13,6 @@ from ..annotations.sentence import Record
 if TYPE_CHECKING:
     from torch import Tensor
 
-Vectors = TypeVar("Vectors", np.ndarray, "Tensor")
 MAX_PIECES_PER_WORD = 12  # more says nothing new, and one URL would fill a window
 PIECES_PER_BATCH = 1024  # small batches pad less, and a CPU gains nothing from larger ones
 PIECES_PER_CORE = 384  # the same, where each core runs batches of its own
@@ -89,7 +88,7 @@ class Pieces:
             used += size
         return [*ranges, (start, len(words))]
 
-    def encode(
+    def encode[Vectors: (np.ndarray, Tensor)](
         self,
         inputs: Sequence[EncoderInput],
         encoder: Callable[[dict[str, np.ndarray]], Sequence[Vectors]],

@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeVar
+from itertools import batched, chain
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 PATIENCE = timedelta(hours=24)  # the first process may be training a teacher
 
 
@@ -21,7 +19,7 @@ class Processes:
     def __init__(self, count: int = 1, rank: int = 0) -> None:
         self.count, self.rank, self.is_first = count, rank, rank == 0
 
-    def in_turns(
+    def in_turns[Item, Result](
         self, work: Callable[[Iterable[Item]], Iterable[Result]], items: Iterable[Item], size: int
     ) -> Iterator[Result]:
         """Each process works on `size` items of a round, and all get all the results, in order."""
@@ -30,12 +28,11 @@ class Processes:
             return
         from accelerate.utils import gather_object
 
-        remaining = iter(items)
-        while round_ := list(islice(remaining, size * self.count)):
+        for round_ in batched(items, size * self.count, strict=False):
             share = -(-len(round_) // self.count)
             yield from gather_object(list(work(round_[self.rank * share : (self.rank + 1) * share])))
 
-    def sum_gradients(self, weights: Sequence["Tensor"]) -> None:
+    def sum_gradients(self, weights: Sequence[Tensor]) -> None:
         """A weight that no process has reached keeps none, so that the optimiser leaves it alone."""
         if self.count == 1:
             return
@@ -59,7 +56,7 @@ class Processes:
 ALONE = Processes()
 
 
-def results_in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
+def results_in_order[Result](futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
     """`futures` starts each as it is taken, so that only so many are under way."""
     coming: deque[Future[Result]] = deque()
     for future in futures:

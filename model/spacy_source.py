@@ -56,10 +56,10 @@ class SpacySource:
         )
         return [self._filled(blank, doc, layers) for blank, doc in zip(blanks, self.pipeline.pipe(docs), strict=True)]
 
-    def _filled(self, sentence: Sentence, doc: "Doc", layers: Collection[Layer]) -> Sentence:
+    def _filled(self, sentence: Sentence, doc: Doc, layers: Collection[Layer]) -> Sentence:
         tokens = list(sentence.tokens)
         if "pos" in layers and doc.has_annotation("POS"):
-            tokens = list(map(_tagged, tokens, [doc] * len(doc), range(len(doc))))
+            tokens = [_tagged(token, doc, place) for place, token in enumerate(tokens)]
         if "dependencies" in layers and doc.has_annotation("DEP"):
             arcs = [(ROOT, "root") if word.head.i == word.i else (word.head.i, word.dep_) for word in doc]
             if self._is_clear_style:
@@ -77,7 +77,7 @@ class SpacySource:
         return replace(sentence, tokens=tuple(tokens))
 
 
-def _tagged(token: Token, doc: "Doc", index: int) -> Token:
+def _tagged(token: Token, doc: Doc, index: int) -> Token:
     word = doc[index]
     features = {*word.morph, *[NEGATION] * (word.dep_ == "neg")}
     if word.tag_.startswith("W") and index == question_word([other.text for other in doc]):

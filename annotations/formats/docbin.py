@@ -55,7 +55,7 @@ def read(source: Source) -> Iterator[Sentence]:
                 yield replace(sentence, document=f"{source.path.name} {number}" if is_divided else None)
 
 
-def _docs(source: Source) -> Iterator["Doc"]:
+def _docs(source: Source) -> Iterator[Doc]:
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
@@ -73,7 +73,7 @@ def _docs(source: Source) -> Iterator["Doc"]:
         raise source.error(None, f"a DocBin may unpack to {MAX_UNPACKED:,} bytes. Split it.")
 
 
-def _sentence(doc: "Doc") -> Sentence:
+def _sentence(doc: Doc) -> Sentence:
     import srsly
 
     words = [word for word in doc if word.text.strip()]
@@ -113,7 +113,7 @@ def write(sentences: Iterable[Sentence], losses: Counter[str]) -> Iterator[bytes
     yield docs.to_bytes()
 
 
-def _doc(sentence: Sentence, vocab: "Vocab", losses: Counter[str]) -> "Doc":
+def _doc(sentence: Sentence, vocab: Vocab, losses: Counter[str]) -> Doc:
     import srsly
     from spacy.tokens import Doc
     from spacy.tokens import Span as DocSpan

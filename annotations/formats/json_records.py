@@ -3,14 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import msgspec
 
 from .source import MAX_LINE, Place, Source
-
-Shape = TypeVar("Shape", bound=msgspec.Struct)
-Item = TypeVar("Item")
 
 _ARRAY = re.compile(r"\[\s*(\{|\]\s*$)")
 _OBJECT = re.compile(r'\{\s*["}]')
@@ -45,7 +42,7 @@ def first_keys(source: Source) -> set[str]:
     return set(first_fields(source))
 
 
-def read_raw(source: Source, build: Callable[[str], Item], example: str) -> Iterator[Item]:
+def read_raw[Item](source: Source, build: Callable[[str], Item], example: str) -> Iterator[Item]:
     """`build` gets each record's JSON, and refuses one by raising ValueError."""
     for place, raw in _raw_records(source):
         try:
@@ -56,7 +53,7 @@ def read_raw(source: Source, build: Callable[[str], Item], example: str) -> Iter
             yield item
 
 
-def read_records(
+def read_records[Shape: msgspec.Struct, Item](
     source: Source, shape: type[Shape], build: Callable[[Shape], Item], example: str,
     keep: Callable[[Item, str], Item] | None = None,
 ) -> Iterator[Item]:  # fmt: skip
@@ -84,7 +81,7 @@ def kept_fields(others: str | None) -> dict[str, Any]:
     """What a reader has kept. It comes from a file, which anybody may have written."""
     try:
         return _FIELDS.decode(others) if others else {}
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return {}
 
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
-Original = TypeVar("Original")
 Labelled = tuple[Hashable, str]  # a place, and a label
 
 
-def matched(labels: Sequence[Labelled], originals: Iterable[tuple[Labelled, Original]]) -> list[Original | None]:
+def matched[Original](
+    labels: Sequence[Labelled], originals: Iterable[tuple[Labelled, Original]]
+) -> list[Original | None]:
     """For each label, the original at its place with its name, or else one there that has been relabelled."""
     left: dict[Hashable, list[tuple[str, Original]]] = defaultdict(list)
     for (place, label), original in originals:

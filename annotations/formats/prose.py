@@ -52,7 +52,7 @@ def _read(source: Source, is_markdown: bool) -> Iterator[Document]:
 
 
 @cache
-def _parser(is_markdown: bool) -> "MarkdownIt":
+def _parser(is_markdown: bool) -> MarkdownIt:
     """Plain text has Markdown's layout at most: its asterisks, brackets and indents are not markup."""
     from markdown_it import MarkdownIt
 
@@ -70,7 +70,7 @@ def _split_front_matter(source: Source, text: str) -> tuple[str, str]:
 
     try:
         fields = yaml.load(found[1], yaml.BaseLoader)  # builds only strings, lists and dicts: 007 stays as typed
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         fields = None
     if not isinstance(fields, dict):
         source.losses["front matter that is not valid YAML, read as text"] += 1

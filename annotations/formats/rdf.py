@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 from urllib.parse import quote
 
@@ -102,8 +102,7 @@ def _facts(source: Source, triples: Iterable[Any], numbers_blank_nodes: bool) ->
 def _lines_of_triples(source: Source) -> Iterator[Any]:
     from pyoxigraph import RdfFormat, parse
 
-    lines = source.lines()
-    while batch := list(islice(lines, _LINES_AT_ONCE)):
+    for batch in batched(source.lines(), _LINES_AT_ONCE, strict=False):
         with suppress(SyntaxError):
             yield from list(parse("".join(f"{line}\n" for _, line in batch), RdfFormat.N_TRIPLES))
             continue

@@ -29,7 +29,7 @@ class _Record(Struct):
     RawQuestion: str | None = None
     ProcessedQuestion: str | None = None
     Parses: list[_Parse] = []
-    Questions: "list[_Record] | None" = None
+    Questions: list[_Record] | None = None
 
 
 def recognises(source: Source) -> bool:

@@ -37,7 +37,7 @@ def named_folder(context: typer.Context) -> Path | None:
     return context.obj or (Path() if is_project(Path()) else None)
 
 
-def opened_project(context: typer.Context, read_only: bool = False) -> "Project":
+def opened_project(context: typer.Context, read_only: bool = False) -> Project:
     if folder := named_folder(context):
         from ..project import Project
 
@@ -49,19 +49,19 @@ def opened_project(context: typer.Context, read_only: bool = False) -> "Project"
     return project
 
 
-def project_for_files(context: typer.Context) -> "Project":
+def project_for_files(context: typer.Context) -> Project:
     """Only some formats need a tokenizer."""
     before_importing_spacy.append(keep_torch_out_of_spacy)
     return opened_project(context)
 
 
-def project_with_model(context: typer.Context, read_only: bool = False) -> "Project":
+def project_with_model(context: typer.Context, read_only: bool = False) -> Project:
     project = opened_project(context, read_only)
     keep_torch_out_of_spacy()
     return project
 
 
-def shared_out(context: typer.Context, project: "Project") -> "Project":
+def shared_out(context: typer.Context, project: Project) -> Project:
     project.processes = joined_processes(context, on_processor=True)
     return project
 
@@ -75,7 +75,7 @@ def joined_processes(context: typer.Context, on_processor: bool) -> Processes:
     return processes
 
 
-def project_of_files(context: typer.Context, files: list[Path], encoding: str) -> "Project":
+def project_of_files(context: typer.Context, files: list[Path], encoding: str) -> Project:
     """It lasts as long as the command."""
     if context.obj:
         raise HoplensError("--knowledge stands in for a project. Leave out -p, or import the files into the project.")

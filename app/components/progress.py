@@ -43,7 +43,7 @@ def progress_charts(project: Project) -> None:
     )
 
 
-def _bars(counts: Counter[str], colours: dict[str, str]) -> "altair.LayerChart | altair.FacetChart":
+def _bars(counts: Counter[str], colours: dict[str, str]) -> altair.LayerChart | altair.FacetChart:
     import altair  # slow to import, and only this tab needs it
 
     rows = [

@@ -63,7 +63,7 @@ def _by_type(outcomes: Outcomes) -> dict[str, float]:
     return {f"{kind} ({len(own):,})": 100 * mean(own) for kind, own in sorted(scores.items())}
 
 
-def _bars(runs: Mapping[str, Mapping[Any, float]], format: str) -> "altair.LayerChart | altair.FacetChart":
+def _bars(runs: Mapping[str, Mapping[Any, float]], format: str) -> altair.LayerChart | altair.FacetChart:
     import altair  # slow to import
 
     rows = [{"run": run, "name": name, "value": value} for run, own in runs.items() for name, value in own.items()]

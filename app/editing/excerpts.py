@@ -16,7 +16,7 @@ class Piece(Record, frozen=True):
 
 def around(text: str, place: Place) -> list[Piece]:
     ends = ("head", "tail") if len(place) > 2 else ("",)
-    return excerpt(text, sorted(map(Hit, place[::2], place[1::2], ends)))
+    return excerpt(text, sorted(map(Hit, place[::2], place[1::2], ends, strict=False)))
 
 
 def excerpt(text: str, found: list[Hit]) -> list[Piece]:

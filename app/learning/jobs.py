@@ -22,7 +22,7 @@ STARTING_SECONDS = 60  # that a new process may take to get the lock
 RECENT = 5  # trainings whose exported graphs may still be in the cache
 
 
-def start(project: "Project", mode: Mode) -> int:
+def start(project: Project, mode: Mode) -> int:
     """In a process of its own, which outlives the caller."""
     number = _enter(project, mode)
     command = [sys.executable, "-P", "-m", f"{__package__}.worker", project.folder, str(number)]
@@ -31,12 +31,12 @@ def start(project: "Project", mode: Mode) -> int:
     return number
 
 
-def run_here(project: "Project", mode: Mode, tell: Callable[[str], None], seed: int = 0) -> int:
+def run_here(project: Project, mode: Mode, tell: Callable[[str], None], seed: int = 0) -> int:
     run(project, number := _enter(project, mode), tell, seed)
     return number
 
 
-def run(project: "Project", number: int, tell: Callable[[str], None], seed: int = 0) -> None:
+def run(project: Project, number: int, tell: Callable[[str], None], seed: int = 0) -> None:
     training, progress = project.trainings.get(number), Progress(project.trainings, number, tell)
     project = project.as_annotator(training.labels)
     try:
@@ -62,12 +62,12 @@ def run(project: "Project", number: int, tell: Callable[[str], None], seed: int 
         _tidy(project, number)
 
 
-def cancel(project: "Project", number: int) -> None:
+def cancel(project: Project, number: int) -> None:
     """Its process ends at its next report."""
     project.trainings.advance(number, state="cancelled", activity="")
 
 
-def under_way(project: "Project") -> tuple[int, Training] | None:
+def under_way(project: Project) -> tuple[int, Training] | None:
     """One whose process has died is marked as failed."""
     for number, training in project.trainings.all(limit=1).items():
         is_new = training.state == "starting" and time.time() - training.made_at < STARTING_SECONDS
@@ -78,7 +78,7 @@ def under_way(project: "Project") -> tuple[int, Training] | None:
     return None
 
 
-def start_if_due(project: "Project") -> None:
+def start_if_due(project: Project) -> None:
     """After a sentence has been accepted."""
     if not (every := project.settings.get().train_every):
         return
@@ -88,7 +88,7 @@ def start_if_due(project: "Project") -> None:
             start(project.as_annotator(project.main_annotator), "quick")
 
 
-def _enter(project: "Project", mode: Mode) -> int:
+def _enter(project: Project, mode: Mode) -> int:
     project.version_files.folder.mkdir(exist_ok=True)
     with project.database.write():
         if running := under_way(project):
@@ -96,11 +96,11 @@ def _enter(project: "Project", mode: Mode) -> int:
         return project.trainings.add(Training(mode, project.annotator, time.time()))
 
 
-def _lock(project: "Project") -> FileLock:
+def _lock(project: Project) -> FileLock:
     return FileLock(project.version_files.folder / "training.lock")
 
 
-def _is_locked(project: "Project") -> bool:
+def _is_locked(project: Project) -> bool:
     try:
         with _lock(project).acquire(blocking=False):
             return False
@@ -108,7 +108,7 @@ def _is_locked(project: "Project") -> bool:
         return True
 
 
-def _tidy(project: "Project", number: int) -> None:
+def _tidy(project: Project, number: int) -> None:
     """Graphs take four times the room of their weights, and can be exported again."""
     if not project.trainings.get(number).is_version:
         discard_weights(project, number)

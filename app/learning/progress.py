@@ -31,7 +31,7 @@ class Progress:
         self._tell(activity)
         self.note(state="running", activity=activity, share_done=share_done)
 
-    def watcher(self, name: str, start: float, end: float) -> "Watcher":
+    def watcher(self, name: str, start: float, end: float) -> Watcher:
         """For a part of the work that takes the training from the share `start` to `end`."""
         recent: list[float] = []
         self._losses[name], told = (), time.monotonic()

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ..project import Project
 
 
-def switch_to(project: "Project", number: int) -> None:
+def switch_to(project: Project, number: int) -> None:
     """0 is the model as it was before any training."""
     with project.database.write():
         if number and not project.trainings.get(number).is_version:
@@ -19,7 +19,7 @@ def switch_to(project: "Project", number: int) -> None:
         project.settings.change(model_version=number)
 
 
-def remove_version(project: "Project", number: int) -> None:
+def remove_version(project: Project, number: int) -> None:
     with project.database.write():
         if project.trainings.get(number).is_under_way or project.settings.get().model_version == number:
             raise HoplensError(f"Version {number} is in use, or still being trained. Switch to another one first.")
@@ -27,7 +27,7 @@ def remove_version(project: "Project", number: int) -> None:
     discard_weights(project, number)
 
 
-def discard_weights(project: "Project", number: int) -> None:
+def discard_weights(project: Project, number: int) -> None:
     project.loader.forget(number)
     for path in project.version_files.of(number):
         path.unlink()

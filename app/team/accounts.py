@@ -24,7 +24,7 @@ def account_name(typed: str) -> str:
     return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
-def add_account(project: "Project", name: str, role: Role, password: str | None) -> str:
+def add_account(project: Project, name: str, role: Role, password: str | None) -> str:
     """Without a password, it is for signing in through OIDC. Returns the name as it is stored."""
     name = account_name(name)
     if not name or not name.isprintable() or len(name) > LONGEST_NAME:
@@ -45,30 +45,30 @@ def add_account(project: "Project", name: str, role: Role, password: str | None)
     return name
 
 
-def set_role(project: "Project", name: str, role: Role) -> None:
+def set_role(project: Project, name: str, role: Role) -> None:
     _check_role(role)
     with project.database.write():
         project.accounts.set_role(_existing(project, name), role)
         _require_an_admin(project)
 
 
-def set_password(project: "Project", name: str, password: str) -> None:
+def set_password(project: Project, name: str, password: str) -> None:
     password_hash = _hashed(password)
     project.accounts.set_password_hash(_existing(project, name), password_hash)
 
 
-def remove_account(project: "Project", name: str) -> None:
+def remove_account(project: Project, name: str) -> None:
     """Its labels stay. Once the last is gone, the project is one person's again."""
     with project.database.write():
         project.accounts.remove(_existing(project, name))
         _require_an_admin(project)
 
 
-def find_account(project: "Project", typed: str) -> str | None:
+def find_account(project: Project, typed: str) -> str | None:
     return next((name for name in project.accounts.all() if account_name(name) == account_name(typed)), None)
 
 
-def password_fits(project: "Project", name: str | None, password: str) -> bool:
+def password_fits(project: Project, name: str | None, password: str) -> bool:
     """It takes as long without such an account, so that the time does not tell which names exist."""
     stored = project.accounts.password_hash(name) if name else None
     try:
@@ -99,12 +99,12 @@ def _check_role(role: str) -> None:
         raise HoplensError(f"There is no role {role!r}. Choose from: {', '.join(ROLES)}.")
 
 
-def _existing(project: "Project", name: str) -> str:
+def _existing(project: Project, name: str) -> str:
     if found := find_account(project, name):
         return found
     raise HoplensError(f"There is no account “{name}”.")
 
 
-def _require_an_admin(project: "Project") -> None:
+def _require_an_admin(project: Project) -> None:
     if (accounts := project.accounts.all()) and not any(one.role == "admin" for one in accounts.values()):
         raise HoplensError("That is the last admin. Make somebody else an admin first.")

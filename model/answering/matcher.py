@@ -74,5 +74,5 @@ class Matcher:
         )
         on_tokens = np.zeros((len(hops), self.length))
         on_tokens[:, self.tokens] = spreads[:, self.rows]
-        memories = map(PathMemory, states, used + spreads)
-        return list(map(ScoredHop, probabilities, on_tokens, memories)), ends_here
+        memories = map(PathMemory, states, used + spreads, strict=True)
+        return list(map(ScoredHop, probabilities, on_tokens, memories, strict=True)), ends_here

@@ -45,7 +45,7 @@ class Path:
     link: Link
     matcher: Matcher | TermMatcher
     probability: float
-    parent: "Path | None" = None
+    parent: Path | None = None
     hops: tuple[Hop, ...] = ()
     spread: np.ndarray | None = None
     memory: PathMemory | None = None
@@ -53,7 +53,7 @@ class Path:
     banned: bool = False
     edges: list[Edge] = field(default_factory=list)
     members: list[str] = field(default_factory=list)
-    children: list["Path"] = field(default_factory=list)
+    children: list[Path] = field(default_factory=list)
     ending: float = 0.0  # the probability that this is the whole path
     truncated: bool = False  # some hop on the way reached more than was kept
     group: Group | None = None
@@ -78,7 +78,7 @@ class Path:
             return 0.0
         return max([self.ending, *(child.outlook for child in self.children)]) if self.opened else self.probability
 
-    def lineage(self) -> Iterator["Path"]:
+    def lineage(self) -> Iterator[Path]:
         """From the start to itself."""
         if self.parent:
             yield from self.parent.lineage()

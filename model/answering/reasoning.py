@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ..runtime.model import Model
 from .paths import Path
 from .retrieval import Edge
 
-Thing = TypeVar("Thing")
 LINK_WEIGHT = 0.15  # of the QA link's log-odds, beside the matcher's log-probability
 MAX_RANKED = 24  # entities whose names are encoded; the others keep the matcher's order, after these
 _NO_EDGE = Edge("", "", Evidence())
@@ -159,5 +158,5 @@ def _evidence(subgraph: Subgraph, entity: str) -> tuple[Evidence, ...]:
     return tuple(dict.fromkeys(edge.evidence for _, edge in subgraph.walks_to(entity) if edge.evidence.text))
 
 
-def _places(things: Sequence[Thing]) -> dict[Thing, int]:
+def _places[Thing](things: Sequence[Thing]) -> dict[Thing, int]:
     return {thing: place for place, thing in enumerate(dict.fromkeys(things))}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar, cast
+from typing import cast
 
 import msgspec
 import numpy as np
@@ -14,12 +14,10 @@ from tokenizers import Tokenizer
 
 from ..pieces import PIECES_PER_CORE, EncoderInput, Pieces, SpecialPieces, View
 
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 _workers = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "hoplens-model")  # more would wait on the interpreter
 
 
-def in_parallel(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterable[Result]:
+def in_parallel[Batch, Result](work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterable[Result]:
     """A core for each batch is faster than all cores for one, and decodes one batch while the next is encoded.
 
     `work` must not call this in turn.

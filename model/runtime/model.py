@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from threading import Lock
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -21,10 +21,8 @@ from .graphs import ExportedEncoder, Graphs
 from .hub_reader import HubReaderLoader
 from .weights import SHIPPED_READER, SHIPPED_WEIGHTS, read_config, versions
 
-Value = TypeVar("Value")
 
-
-class Remembered(Generic[Value]):
+class Remembered[Value]:
     """A function of texts that computes in batches, and only those that it has not seen lately."""
 
     def __init__(self, compute: Callable[[list[str]], Sequence[Value]], size: int) -> None:

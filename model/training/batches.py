@@ -3,15 +3,13 @@
 import random
 from collections.abc import Sequence
 from functools import cache
-from typing import TypeVar
 
 from .data.labelled_sentences import LabelledSentence
 
-Example = TypeVar("Example")
 SORTED_TOGETHER = 300  # sentences. More would pad less, and make a batch all of one length.
 
 
-def shuffled_batch(examples: Sequence[Example], number: int, size: int, seed: int) -> list[Example]:
+def shuffled_batch[Example](examples: Sequence[Example], number: int, size: int, seed: int) -> list[Example]:
     places = (divmod(place, len(examples)) for place in range(number * size, (number + 1) * size))
     return [examples[_order(len(examples), seed + epoch)[index]] for epoch, index in places]
 

@@ -1,20 +1,16 @@
 """Training on an accelerator, where there is one."""
 
-from typing import TypeVar
-
 import torch
 
 from ..network.hub_reader import HubReader
 from ..network.network import Network
-
-Trained = TypeVar("Trained", bound=Network | HubReader)
 
 
 def accelerator() -> torch.device | None:
     return torch.accelerator.current_accelerator(check_available=True)
 
 
-def moved(network: Trained) -> Trained:
+def moved[Trained: Network | HubReader](network: Trained) -> Trained:
     if device := accelerator():
         network.to(device)
         network.encoder.transformer.set_attn_implementation("sdpa")

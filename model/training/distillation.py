@@ -80,7 +80,7 @@ def labelled_by(teachers: Sequence[Network], sentences: Sequence[Sentence], with
             tagged = [_tagged(teacher, batch) for teacher in teachers]
             _, scores, transitions = zip(*tagged, strict=True)
             lengths = np.array([len(sentence.tokens) for sentence in batch])
-            spans = entity_spans(np.mean(scores, 0), np.mean(transitions, 0), lengths, teachers[0].config)
+            spans = entity_spans(np.stack(scores).mean(0), np.stack(transitions).mean(0), lengths, teachers[0].config)
             batch = [
                 s if "entities" in s.confirmed else replace(s, entities=found, confirmed=("entities",))
                 for s, found in zip(batch, spans, strict=True)

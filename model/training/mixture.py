@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 from ..hub import encoder_folder
 from ..network.encoder import Encoder
@@ -29,8 +28,6 @@ from .tasks.matching import matching_lesson
 from .tasks.reading import reading_lesson
 from .tasks.reasoning import reasoning_losses
 from .tasks.similarity import similarity_lesson
-
-Example = TypeVar("Example")
 
 WORDS_PER_QUESTION = 18  # turns the batch size into words
 PATH_GROUP = 36  # questions whose relations are each other's rivals. With more, too many would be synonyms
@@ -69,7 +66,7 @@ class Mixture:
         }
         return tasks.get(task, partial(self._analyse, task))(number, chance)
 
-    def _batch(self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
+    def _batch[Example](self, examples: Sequence[Example], number: int, size: int) -> list[Example]:
         return shuffled_batch(examples, number, size, self.seed)
 
     @cached_property

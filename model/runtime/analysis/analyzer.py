@@ -37,7 +37,7 @@ class Analysis(NamedTuple):
 
 class Analyzer:
     def __init__(
-        self, config: ModelConfig, encoder: ExportedEncoder, heads: Graphs, tuned: "Analyzer | None" = None
+        self, config: ModelConfig, encoder: ExportedEncoder, heads: Graphs, tuned: Analyzer | None = None
     ) -> None:
         """`tuned` has learnt from a project, and takes over the layers that it was taught."""
         self.config, self.encoder, self.heads, self.tuned = config, encoder, heads, tuned
@@ -98,7 +98,7 @@ class Analyzer:
                 for field in Token.__struct_fields__
             ]
             spans = {field: values[row] for field, values in by_sentence.items()}
-            sentence = replace(sentence, tokens=tuple(map(Token, *columns)), **spans)
+            sentence = replace(sentence, tokens=tuple(map(Token, *columns, strict=False)), **spans)
             if "relations" in layers:
                 relations = suggested_relations(sentence, own, row, nearest)
                 if (scores := by_layer["relations"]) is not own:

@@ -36,7 +36,7 @@ def entity_spans(
         return tuple(found)
 
     tags, confidences = _best(scores, transitions, lengths, "entities", config)
-    return list(map(spans, tags.tolist(), confidences.tolist(), lengths.tolist()))
+    return list(map(spans, tags.tolist(), confidences.tolist(), lengths.tolist(), strict=True))
 
 
 def _best(

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -23,8 +22,6 @@ from .labelled_sentences import LabelledSentence, is_question, with_question_wor
 from .marked_pairs import fewrel
 from .name_swaps import NamesByLabel, swappable_names, with_names_swapped
 from .teachers import hub_entities, spacy_syntax, taught
-
-Item = TypeVar("Item")
 
 MAX_SENTENCE_WORDS = 70
 MAX_QUESTION_WORDS = 20
@@ -190,7 +187,7 @@ class AnalysisSets:
         return list(read_questions(self.data / "hotpotqa/train.jsonl.gz"))
 
 
-def _split(documents: Sequence[Item], stride: int) -> tuple[list[Item], list[Item]]:
+def _split[Item](documents: Sequence[Item], stride: int) -> tuple[list[Item], list[Item]]:
     return [d for number, d in enumerate(documents, 1) if number % stride], list(documents[stride - 1 :: stride])
 
 

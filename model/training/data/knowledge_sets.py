@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from ....annotations import Document, Question
 from ....annotations.formats import read_documents, read_facts, read_questions
@@ -20,7 +19,6 @@ from .path_questions import PathQuestion
 from .schemas import Attribute, Schema, Vocabulary
 from .web_questions import WebQuestions
 
-Example = TypeVar("Example")
 ALIGNED_DOCUMENTS = 500
 METAQA_QUESTIONS = {1: 4000, 2: 4000, 3: 2000}
 METAQA_HELD_BACK = 300  # from the end of each training file, to choose settings on
@@ -117,7 +115,7 @@ class KnowledgeSets:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.of(*self._schemas)
 
-    def _sample(self, examples: list[Example], count: int) -> list[Example]:
+    def _sample[Example](self, examples: list[Example], count: int) -> list[Example]:
         return random.Random(self.seed).sample(examples, min(count, len(examples)))
 
 
