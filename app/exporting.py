@@ -1,7 +1,8 @@
 """Writing a project's records to a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -53,11 +54,13 @@ def export(project: Project, path: Path, kind: Kind, format: str | None, split: 
         refuse_to_overwrite(project, target)
     part_of = part_finder(stored[kind](), split) if split else lambda _: 0
 
-    def part(number: int) -> Iterator[Any]:
+    def part(number: int) -> Generator[Any]:
         with job(f"Exporting {paths[number].name}", stored[kind]()) as records:
             yield from (record for record in records if part_of(record) == number)
 
-    written = write_files(project, path, {target: part(number) for number, target in enumerate(paths)}, kind, format)
+    with ExitStack() as reading:  # or a failed export would leave its transaction open
+        parts = {target: reading.enter_context(closing(part(number))) for number, target in enumerate(paths)}
+        written = write_files(project, path, parts, kind, format)
     if kind == "sentences":
         written.labels = project.annotator
     if written.labels == GOLD:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import Any, TextIO
 
 import msgspec
@@ -17,6 +18,8 @@ _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 decode_any = msgspec.json.Decoder(float_hook=float).decode  # the usual one refuses a number such as 1e999
 _RECOGNISED_AMONG = 5  # records, since the first may be broken
 _CHUNK = 1 << 20
+MAX_NESTING = 500
+_NO_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"{}\[\]]++', re.DOTALL)
 
 
 def is_json(source: Source) -> bool:
@@ -28,7 +31,7 @@ def first_fields(source: Source) -> dict[str, msgspec.Raw]:
     errors = []
     for place, raw in _raw_records(source) if is_json(source) else ():
         try:
-            return _FIELDS.decode(raw)
+            return _FIELDS.decode(_shallow(raw))
         except (msgspec.DecodeError, RecursionError) as error:
             errors.append(source.error(place, f"{_cause(error)}. Each record is a JSON object on one line."))
             if len(errors) == _RECOGNISED_AMONG:
@@ -46,7 +49,7 @@ def read_raw[Item](source: Source, build: Callable[[str], Item], example: str) -
     """`build` gets each record's JSON, and refuses one by raising ValueError."""
     for place, raw in _raw_records(source):
         try:
-            item = build(raw)
+            item = build(_shallow(raw))
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             source.report(place, f"{_cause(error)}. A record looks like {example}")
         else:
@@ -138,6 +141,15 @@ def _spread_records(source: Source, file: TextIO) -> Iterator[tuple[Place, str]]
             raise source.error(line, f"{cause}. Correct the JSON.") from error
         yield f"line {line}, record {number}", text[at:end]
         at, line, number = end, line + text.count("\n", at, end), number + 1
+
+
+def _shallow(raw: str) -> str:
+    """A parser's own limit is the size of its thread's stack, so what one thread accepts could break another."""
+    if raw.count("[") + raw.count("{") > MAX_NESTING:
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NO_BRACKET.sub("", raw))
+        if any(depth > MAX_NESTING for depth in depths):
+            raise RecursionError
+    return raw
 
 
 def _cause(error: Exception) -> str:

@@ -12,6 +12,7 @@ from hoplens.annotations.formats import read_sentences
 from hoplens.app import Project
 from hoplens.app.cli import main
 from hoplens.app.predicting import prediction
+from hoplens.model.processes import ALONE
 
 FACTS = "Norway\tcapital\tOslo\nNorway\tcurrency\tKrone\n"
 MARKUP = "$5 or $6, *a* [bold]b[/bold] [/x] :smile:"
@@ -62,7 +63,7 @@ def test_help_imports_nothing_slow():
 def test_importing_facts_loads_no_model_and_no_alembic(in_project):
     loaded = modules_after("from hoplens.app.cli import cli; cli(['-p', 'work', 'import', 'facts.tsv'])")
     assert "sqlalchemy" in loaded
-    assert not loaded & {"alembic", "hoplens.model", "spacy", "torch", "streamlit"}
+    assert not loaded & {"alembic", "hoplens.model.runtime", "onnxruntime", "spacy", "torch", "streamlit"}
 
 
 def test_the_command_line_tokenises_without_torch():
@@ -276,7 +277,7 @@ def test_train_passes_on_its_options(hoplens, monkeypatch):
     monkeypatch.setattr("hoplens.model.training.train", lambda *arguments, **named: calls.append((arguments, named)))
     options = ("--encoder", "e", "--checkpoints", "c", "--start", "shipped", "--only", "trees, link")
     assert hoplens("train", "--data", ".", "-o", "w", *options).status == 0
-    named = {"start": "shipped", "only": ["trees", "link"], "without": []}
+    named = {"start": "shipped", "only": ["trees", "link"], "without": [], "processes": ALONE}
     assert calls == [((Path(), Path("w"), "fast", "e", Path("c")), named)]
 
 

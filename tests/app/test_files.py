@@ -90,7 +90,9 @@ def test_a_full_disk_leaves_all_as_it_was(project, command):
     before = stored(project), {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
     project.close()
     result = subprocess.run([PROGRAM, "-p", "project", command, name], preexec_fn=little_room, capture_output=True)
-    assert (result.returncode, result.stderr.count(b"\n"), b"room" in result.stderr) == (1, 1, True)
+    assert (result.returncode, result.stderr.count(b"\n"), b"room" in result.stderr) == (1, 1, True), (
+        result.stderr.decode()
+    )
     assert (stored(project), {path: path.read_bytes() for path in Path().iterdir() if path.name != "project"}) == before
 
 
