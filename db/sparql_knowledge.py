@@ -57,13 +57,13 @@ class SparqlKnowledge(KnowledgeStore):
         if hop.relation == ALIAS or limit <= 0:
             return []
         facts, (start, end) = set(super().follow(entities, hop, limit)), ("?o", "?s") if hop.inverse else ("?s", "?o")
-        predicates = " ".join(PREDICATES.get(hop.relation) or [iri_for(hop.relation)])
+        predicates = PREDICATES.get(hop.relation) or [iri_for(hop.relation)]
         # Wikidata names a property under another identifier than the one that its facts use.
         asked = {
             one.replace(_WIKIDATA_CLAIM, _WIKIDATA_ENTITY) if hop.relation == LABEL else one: one for one in entities
         }
         for values in self._values(self._terms(asked, with_literals=hop.inverse)):
-            pattern = f"VALUES {start} {values} VALUES ?p {{ {predicates} }} ?s ?p ?o {_USABLE}"
+            pattern = f"{_by_any(predicates, start, values)} {_USABLE}"
             for head, tail in self._rows(f"SELECT DISTINCT ?s ?o {{ {pattern} }} ORDER BY {start} {end}", limit):
                 if text := self._name(tail):
                     facts.add(Fact(asked.get(name := self._name(head), name), hop.relation, text))
@@ -99,7 +99,7 @@ class SparqlKnowledge(KnowledgeStore):
         spellings = {one for key in keys for one in _spellings(key)} if len(keys) <= MOST_GUESSED else ()
         terms = (str(Literal(one, language=language)) for one in spellings for language in (None, "en"))
         for values in self._values(terms):
-            pattern = f"VALUES ?o {values} VALUES ?p {{ {' '.join(NAMING_RELATION)} }} ?s ?p ?o FILTER(!isBlank(?s))"
+            pattern = f"{_by_any(NAMING_RELATION, '?o', values)} FILTER(!isBlank(?s))"
             for entity, name in self._rows(f"SELECT DISTINCT ?s ?o {{ {pattern} }} ORDER BY ?s ?o"):
                 yield name_key(name.value), self._name(entity)
 
@@ -134,6 +134,11 @@ class SparqlKnowledge(KnowledgeStore):
             with self._lock:
                 self._results[query, limit] = rows
         return rows
+
+
+def _by_any(predicates: Iterable[str], variable: str, values: str) -> str:
+    """Given the predicates as VALUES too, Oxigraph would start from those, and read all their facts."""
+    return " UNION ".join(f"{{ VALUES {variable} {values} ?s {predicate} ?o }}" for predicate in predicates)
 
 
 def _spellings(key: str) -> set[str]:

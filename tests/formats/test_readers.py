@@ -131,6 +131,7 @@ def test_the_kind_is_recognised(file, name, content, kind):
         ("a.jsonl", '{"text": "ab", "entities": [{"start": 0, "end": 1, "label": "X"}]}', "span 0 to 1"),
         ("a.jsonl", '{"title": "T", "text": "ab", "bounds": [[0, 9]]}', "`bounds` must be"),
         ("deep.jsonl", '{"question": "a", "x": ' + "[" * 100_000, "nested too deeply"),
+        ("deep.jsonl", '{"question": "a"}\n{"x": ' + "[" * 600 + "]" * 600 + "}", "line 2: .*nested too deeply"),
         ("cut.tsv.gz", gzip.compress(TSV.encode())[:-9], "not a whole gzip file"),
         ("long.txt.gz", gzip.compress(b"a" * (MAX_LINE + 1), 1), "line 1: a line may have at most"),
     ],
