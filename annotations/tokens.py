@@ -25,12 +25,16 @@ def _pipeline(language: str) -> Language:
     for prepare in before_importing_spacy:
         prepare()
     import spacy  # slow to import, and many commands never tokenise
+    from spacy.attrs import IS_PUNCT, IS_SPACE
 
     try:
         pipeline = spacy.blank(language)
     except ImportError as error:
         raise HoplensError(f"spaCy has no tokenizer ready for the language {language!r}: {error}") from error
     pipeline.add_pipe("sentencizer")
+    # Working out each new word's shape, case and so on would take a third of the time. These two are all that is read.
+    features = pipeline.vocab.lex_attr_getters
+    pipeline.vocab.lex_attr_getters = {name: features[name] for name in (IS_SPACE, IS_PUNCT)}
     return pipeline
 
 

@@ -1,7 +1,7 @@
 """Importing and exporting: speed beside Label Studio, growth with size, and whether other programs take the files.
 
 Label Studio is measured in the same run when LABEL_STUDIO names its executable. If not, its recorded figures stand in.
-Hoplens's times are those of whole commands, with starting Python; Label Studio's are requests to a running server.
+Its times are requests to a running server. Hoplens's are given for a running process, and for a whole command.
 """
 
 import argparse
@@ -9,7 +9,10 @@ import gzip
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from operator import methodcaller
 from pathlib import Path
 from statistics import median
 
@@ -17,8 +20,11 @@ import conllu
 from figures import Figure, in_scratch_folders, report
 from processes import SHARED, label_studio, label_studio_driver, timed
 
+from hoplens.annotations import Sentence
 from hoplens.annotations.formats import read_sentences, write_whole
 from hoplens.annotations.formats.json_records import json_array
+from hoplens.annotations.tokens import tokenized
+from hoplens.app import Project
 
 SIZE, REPEATS = 10_000, 3
 RECORDED = {"Import": 14.0, "Export": 18.0}  # seconds
@@ -42,10 +48,16 @@ def new_project(folder: Path, name: str) -> tuple[str, Path]:
 
 
 def speed(folder: Path) -> Iterator[Figure]:
-    tasks = tasks_file(folder, SIZE, annotated=False)
-    ours = {"Import": median(timed(*new_project(folder, str(n)), "import", tasks).seconds for n in range(REPEATS))}
-    timed(*(project := new_project(folder, "annotated")), "import", tasks_file(folder, SIZE, annotated=True))
-    ours["Export"] = median(timed(*project, "export", folder / "out.json").seconds for _ in range(REPEATS))
+    timed(*(annotated := new_project(folder, "annotated")), "import", tasks_file(folder, SIZE, annotated=True))
+    tasks, out = tasks_file(folder, SIZE, annotated=False), folder / "out.json"
+    whole = {
+        "Import": median(timed(*new_project(folder, str(n)), "import", tasks).seconds for n in range(REPEATS)),
+        "Export": median(timed(*annotated, "export", out).seconds for _ in range(REPEATS)),
+    }
+    running = {
+        "Import": median(_import_when_running(new_project(folder, f"running {n}")[1], tasks) for n in range(REPEATS)),
+        "Export": median(_export_when_running(annotated[1], out) for _ in range(REPEATS)),
+    }
     theirs, how, driver = RECORDED, ", as recorded", label_studio_driver()
     with label_studio(folder) as server:
         if server:
@@ -54,9 +66,28 @@ def speed(folder: Path) -> Iterator[Figure]:
                 driver.measure_export(server, SIZE, REPEATS),
             )
             theirs, how = {"Import": imported["median_s"], "Export": exported["median_s"]}, ""
-    for name, seconds in ours.items():
+    for name, seconds in running.items():
         yield Figure(f"{name} {SIZE:,} labelled sentences, seconds", seconds, None, f"Label Studio {theirs[name]}{how}")
         yield Figure("  times as fast", theirs[name] / seconds, TIMES_AS_FAST[name])
+        yield Figure("  seconds for the whole command", whole[name])
+        yield Figure("  times as fast", theirs[name] / whole[name])
+
+
+def _import_when_running(folder: Path, tasks: Path) -> float:
+    """In a new process each time, since the tokenizer remembers the words that it has met."""
+    with ProcessPoolExecutor(1, initializer=tokenized, initargs=(Sentence("Ready."),)) as process:
+        return process.submit(_seconds, folder, methodcaller("import_files", tasks)).result()
+
+
+def _export_when_running(folder: Path, out: Path) -> float:
+    return _seconds(folder, methodcaller("export", out))
+
+
+def _seconds(folder: Path, work: Callable[[Project], object]) -> float:
+    with Project.open(folder) as project:
+        started = time.perf_counter()
+        work(project)
+        return time.perf_counter() - started
 
 
 def growth(folder: Path) -> Iterator[Figure]:

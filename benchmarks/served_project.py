@@ -20,8 +20,8 @@ from hoplens.app.components.mount import api_url
 SENTENCES, FACTS, QUESTIONS, VISITORS, ROUNDS = 100_000, 100_000, 1000, 20, 8
 # What is clicked, and a text that only its result shows. Each step leads to where the next begins.
 STEPS = (
-    ("link", "Knowledge", "facts and"), ("tab", "Relations", "nationality"), ("button", "nationality", "Fix"),
-    ("link", "Evaluate", "Question set"), ("link", "Annotate", "#1 ·"), ("link", "Browse", "100,000"),
+    ("link", "Knowledge", "Add a fact"), ("tab", "Relations", "nationality"), ("button", "nationality", "Fix"),
+    ("link", "Evaluate", "Question set"), ("link", "Annotate", "#1 ·"), ("link", "Browse", "Fix all hits"),
     ("button", "Next", "26"), ("tab", "Progress and label counts", "Entities"), ("link", "Data", "Back up the project"),
     ("link", "Labels", "Guideline"), ("link", "Review", "A check trains"), ("tab", "Agreement", "by two annotators"),
     ("link", "Train", "Training learns"), ("link", "Team", "You work alone"), ("link", "Ask", "Hoplens answers"),

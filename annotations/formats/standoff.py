@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from ..sentence import Layer, Relation, Sentence, Span, Token
@@ -60,9 +60,7 @@ def marked_sentence(
     if narrowed := sum(given != trimmed[given] for given in on):
         source.losses["spaces at the ends of spans"] += narrowed
     entities = tuple(sorted(spans, key=lambda span: (span.start, -span.end)))
-    return Sentence(
-        text, tuple([Token(*token) for token in bounds]), entities, tuple(relations), confirmed=tuple(confirmed)
-    )
+    return Sentence(text, tuple(starmap(Token, bounds)), entities, tuple(relations), confirmed=tuple(confirmed))
 
 
 def marks_of(sentence: Sentence) -> list[Mark]:

@@ -10,6 +10,7 @@ import typer
 
 from ...annotations import HoplensError
 from ...annotations.formats import InvalidRecordsError
+from ..startup import shorten_collections
 from ..terminal import tell
 from . import answering, files, learning, projects, team
 
@@ -39,6 +40,7 @@ def hoplens(
 
 
 def main() -> None:
+    shorten_collections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
