@@ -33,7 +33,7 @@ STOPWATCH = """(marker) => {
     const holds = () => main() && roots().flatMap(texts).join().includes(marker);
     if (holds()) throw new Error(`"${marker}" was there before the click.`);
     window.elapsed = new Promise((resolve, reject) => addEventListener("pointerdown", async ({ timeStamp }) => {
-        do await new Promise(requestAnimationFrame); while (!holds() && performance.now() < timeStamp + 20000);
+        do await new Promise(requestAnimationFrame); while (!holds() && performance.now() < timeStamp + 8000);
         setTimeout(() => (holds() ? resolve(performance.now() - timeStamp) : reject(new Error(marker))));
     }, { capture: true, once: true }));
 }"""
@@ -75,9 +75,10 @@ def _pages(page: Page) -> Iterator[Figure]:
             page.evaluate(STOPWATCH, marker)
             page.get_by_role(role, name=name, exact=role == "link").first.click()
             times[f"{role} {name}"].append(page.evaluate("window.elapsed"))
-        page.evaluate(STOPWATCH, "Fork")
+        page.evaluate(STOPWATCH, "Object queue")
         page.locator(".examples button").last.click()
         times["opening of a stored run"].append(page.evaluate("window.elapsed"))
+        page.get_by_role("button", name="Examples").click()
     for name, own in times.items():
         yield Figure(f"Median ms for the {name}", median(own), None, f"the first {own[0]:.0f}")
     every = [one for own in times.values() for one in own]
