@@ -20,10 +20,14 @@ _OPENING_MARKS = re.compile(r"""(?<=\s)["'“‘„«(\[]+$""")
 before_importing_spacy: list[Callable[[], None]] = []
 
 
-@cache
-def _pipeline(language: str) -> Language:
+def prepare_for_spacy() -> None:
     for prepare in before_importing_spacy:
         prepare()
+
+
+@cache
+def _pipeline(language: str) -> Language:
+    prepare_for_spacy()
     import spacy  # slow to import, and many commands never tokenise
     from spacy.attrs import IS_PUNCT, IS_SPACE
 

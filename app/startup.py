@@ -15,7 +15,7 @@ def shorten_collections() -> None:
 def keep_torch_out_of_spacy() -> None:
     """spaCy's Thinc imports torch if it can, which takes over a second, and tokenising never uses it.
 
-    Call this before any thread starts. torch itself can still be imported afterwards.
+    No other thread may be importing torch meanwhile. It can still be imported afterwards.
     """
     if "torch" in sys.modules:
         return
@@ -23,4 +23,4 @@ def keep_torch_out_of_spacy() -> None:
     try:
         importlib.import_module("thinc.compat")
     finally:
-        del sys.modules["torch"]
+        sys.modules.pop("torch", None)

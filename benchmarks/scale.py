@@ -26,6 +26,7 @@ from hoplens.app import Project
 from hoplens.app.demo import EXAMPLE_QUESTIONS
 
 REPEATS = 5
+HAS_QUESTION_BOX = """() => [...document.querySelectorAll("*")].some((one) => one.shadowRoot?.querySelector("input"))"""
 LABEL_STUDIO_START = 5.7  # seconds
 FACTS, SENTENCES, QUESTIONS = 10_000_000, 1_000_000, 60
 
@@ -59,6 +60,7 @@ def start(folder: Path) -> Iterator[Figure]:
                 started = time.perf_counter()
                 with serving() as url:
                     page.goto(url)
+                    page.wait_for_function(HAS_QUESTION_BOX)  # every frame. A locator would look twice a second
                     (question := page.get_by_role("textbox", name="Question")).fill(EXAMPLE_QUESTIONS[0])
                     usable = time.perf_counter() - started
                     question.press("Enter")

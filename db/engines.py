@@ -12,7 +12,7 @@ from ..annotations import HoplensError
 
 LOCK_WAIT_SECONDS = 60
 _CONNECT_SECONDS = 10
-_POOL = {"pool_size": 20, "max_overflow": -1}
+_POOL = {"pool_size": 20, "max_overflow": -1, "pool_use_lifo": True}  # or every connection would fill its own cache
 
 
 class Beginnings(NamedTuple):

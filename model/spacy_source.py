@@ -9,7 +9,7 @@ from ..annotations import ROOT, HoplensError, Layer, Sentence, Span, Token
 from ..annotations.completion import without_layers
 from ..annotations.labels import FEATURES, NEGATION, QUESTION_WORD
 from ..annotations.sentence import LAYERS
-from ..annotations.tokens import tokenized
+from ..annotations.tokens import prepare_for_spacy, tokenized
 from .universal_dependencies import from_clear_style
 from .word_features import question_word
 
@@ -28,6 +28,7 @@ ONTONOTES_TYPES = {
 class SpacySource:
     def __init__(self, name: str) -> None:
         """`name` is a pipeline's package or folder."""
+        prepare_for_spacy()
         import spacy  # slow to import
 
         try:

@@ -18,7 +18,7 @@ from .common import (
     SourcesOption,
     listed,
     project_of_files,
-    project_with_model,
+    project_without_torch,
     shared_out,
 )
 
@@ -51,7 +51,7 @@ def ask(
 
     if question.encode(errors="replace").decode() != question:
         raise HoplensError("The question holds bytes that are not text. Set the terminal's encoding to UTF-8.")
-    project = project_with_model(context)
+    project = project_without_torch(context)
     trace = project.ask(Question(question, is_claim=is_claim), Settings(sources, reader=reader))
     diagnosis = None if expected is None else project.why_not(trace, expected)
     if export:
@@ -77,7 +77,7 @@ def predict(
     format: Annotated[str, typer.Option(metavar="F", help="Of the output: jsonl or hotpotqa.")] = "jsonl",
 ) -> None:
     """Answer a file of questions, as JSON lines or as HotpotQA's prediction file."""
-    done = shared_out(context, project_with_model(context)).predict_file(
+    done = shared_out(context, project_without_torch(context)).predict_file(
         questions, output, Settings(sources, reader=reader), encoding, format
     )
     reasons = ' (see "no_answer")' if format == "jsonl" else ""
@@ -101,7 +101,7 @@ def evaluate(
 ) -> None:
     """Score the answers to a file of questions."""
     given, settings = list(read_questions(questions, encoding=encoding)), Settings(sources, reader=reader)
-    project = project_of_files(context, knowledge, encoding) if knowledge else project_with_model(context)
+    project = project_of_files(context, knowledge, encoding) if knowledge else project_without_torch(context)
     shared_out(context, project)
     scores, tables = project.evaluate(given, settings), {}
     if table:
@@ -131,5 +131,5 @@ def analyze(
     ),
 ) -> None:
     """Pre-label a file of sentences. Given tokens are kept, and given labels ignored."""
-    project = shared_out(context, project_with_model(context))
+    project = shared_out(context, project_without_torch(context))
     tell(*project.analyze_file(path, output, format, encoding, listed(layers)).lines())

@@ -49,16 +49,10 @@ def opened_project(context: typer.Context, read_only: bool = False) -> Project:
     return project
 
 
-def project_for_files(context: typer.Context) -> Project:
-    """Only some formats need a tokenizer."""
+def project_without_torch(context: typer.Context, read_only: bool = False) -> Project:
+    """For a command that may tokenise or answer, and does not train."""
     before_importing_spacy.append(keep_torch_out_of_spacy)
-    return opened_project(context)
-
-
-def project_with_model(context: typer.Context, read_only: bool = False) -> Project:
-    project = opened_project(context, read_only)
-    keep_torch_out_of_spacy()
-    return project
+    return opened_project(context, read_only)
 
 
 def shared_out(context: typer.Context, project: Project) -> Project:

@@ -8,7 +8,7 @@ import typer
 from ...annotations import HoplensError
 from ...annotations.formats import Kind
 from ..terminal import counted, loss_lines, show, tell
-from .common import Encoding, Format, Labels, named_folder, opened_project, own_folder, project_for_files
+from .common import Encoding, Format, Labels, named_folder, opened_project, own_folder, project_without_torch
 
 commands = typer.Typer()
 
@@ -31,7 +31,7 @@ def import_files(
         raise HoplensError("--demo names the project already. Leave out -p, and run this outside a project's folder.")
     if not demo:
         own_folder(context)
-    for file in project_for_files(context).import_files(files, kind, format, encoding, skip_invalid, labels_as):
+    for file in project_without_torch(context).import_files(files, kind, format, encoding, skip_invalid, labels_as):
         tell(*file.problems)
         show(f"{file.path}: {file.summary}")
         tell(*loss_lines(f"Not kept from {file.path}", file.losses))
@@ -49,7 +49,9 @@ def export(
     """Write sentences with their corrections, or facts, documents or questions."""
     from ..splitting import parse_shares
 
-    tell(*project_for_files(context).export(path, kind, format, labels, parse_shares(split) if split else ()).lines())
+    tell(
+        *project_without_torch(context).export(path, kind, format, labels, parse_shares(split) if split else ()).lines()
+    )
 
 
 @commands.command()

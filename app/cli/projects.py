@@ -11,7 +11,7 @@ from .common import (
     Encoder,
     opened_project,
     own_folder,
-    project_with_model,
+    project_without_torch,
 )
 
 commands = typer.Typer()
@@ -50,7 +50,7 @@ def serve(
     certificate: Annotated[Path | None, typer.Option(metavar="FILE", help="For HTTPS: PEM, with its key.")] = None,
 ) -> None:
     """Open the app."""
-    project = project_with_model(context, read_only)
+    project = project_without_torch(context, read_only)
     from .. import server
 
     server.serve(project, port, not no_browser, server.Address(host, url, certificate))

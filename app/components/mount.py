@@ -29,7 +29,7 @@ def mount(module: str, data: Any, *, key: str, styles: Sequence[str] = ()) -> No
     """
     payload = {
         "module": component_url(module),
-        "styles": [component_url(style) for style in styles],
+        "styles": tuple(map(component_url, styles)),  # to see if a list is a table, Streamlit would import pandas
         "json": msgspec.json.encode(data).decode(),
     }
     _loader(key=key, data=payload)

@@ -26,6 +26,7 @@ from .navigation import show_error, show_page
 from .streamlit_options import OPTIONS
 
 DEFAULT_PORTS = range(8750, 8770)
+PAGE_FIRST_SECONDS = 2  # loading the model would slow the first page down. Whatever needs it sooner loads it
 SECRETS_FILE = "secrets.toml"
 _LOOPBACK = Address()
 
@@ -61,7 +62,9 @@ def serve(project: Project, port: int | None = None, open_browser: bool = True, 
         raise HoplensError(
             f"{address.certificate} is not a PEM file with a certificate and its key: {error}."
         ) from error
-    threading.Thread(target=_load_model, args=[project], daemon=True).start()
+    loading = threading.Timer(PAGE_FIRST_SECONDS, _load_model, [project])
+    loading.daemon = True
+    loading.start()
     host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
         address.host, f"[{address.host}]" if ":" in address.host else address.host
     )

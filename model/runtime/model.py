@@ -53,7 +53,7 @@ class Model:
         self.version, self.language, self.skip_chance = version, config.language, config.skip_chance
         self.encoder, self.heads, self.hub_reader = encoder, heads, hub_reader
         self.analyzer = Analyzer(config, encoder, heads, tuned)
-        self.analyses_of = Remembered(lambda texts: self.analyzer.analyze(list(map(Sentence, texts))), 20_000)
+        self.analyses_of = Remembered(lambda texts: self.analyzer.analyze(list(map(Sentence, texts))), 4000)
         self.text_vectors = Remembered(self._encode_texts, 50_000)
         self.name_vectors = Remembered(self._encode_names, 10_000)
 
