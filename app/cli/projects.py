@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...annotations import HoplensError
+from ..startup import share_memory_among_threads
 from ..terminal import show, tell
 from .common import (
     Encoder,
@@ -50,6 +51,7 @@ def serve(
     certificate: Annotated[Path | None, typer.Option(metavar="FILE", help="For HTTPS: PEM, with its key.")] = None,
 ) -> None:
     """Open the app."""
+    share_memory_among_threads()
     project = project_without_torch(context, read_only)
     from .. import server
 
