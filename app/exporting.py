@@ -12,7 +12,7 @@ from ..annotations.formats import KINDS, Kind, choose_writer, write_parts
 from ..annotations.team import GOLD
 from .jobs import job
 from .splitting import PARTS, checked_shares, part_finder, part_path
-from .terminal import loss_lines
+from .terminal import loss_lines, so_many
 
 if TYPE_CHECKING:
     from .project import Project
@@ -33,7 +33,7 @@ class Written:
 
     def lines(self) -> Iterator[str]:
         whose = f", with the labels of “{self.labels}”" if self.labels else ""
-        yield from (f"{path}: {count:,} {self.kind} written{whose}." for path, count in self.parts.items())
+        yield from (f"{path}: {so_many(count, self.kind)} written{whose}." for path, count in self.parts.items())
         if self.unsettled:
             yield f"{self.unsettled:,} are written as imported, as they wait for another annotator or for adjudication."
         yield from loss_lines(f"Not held by {self.path}", self.losses)

@@ -13,6 +13,7 @@ from ..annotations.formats import Kind, Problems, open_records
 from ..annotations.tokens import split_into_sentences
 from ..db.bulk import batches
 from .jobs import job
+from .terminal import so_many
 
 if TYPE_CHECKING:
     from .project import Project
@@ -41,7 +42,8 @@ class Imported:
     @property
     def summary(self) -> str:
         others = (("already there", self.read - self.added), ("invalid and skipped", self.skipped))
-        return f"{self.added:,} {self.kind} added{''.join(f', {count:,} {what}' for what, count in others if count)}."
+        besides = "".join(f", {count:,} {what}" for what, count in others if count)
+        return f"{so_many(self.added, self.kind)} added{besides}."
 
 
 def import_files(

@@ -41,8 +41,13 @@ def loss_lines(what: str, losses: Counter[str]) -> Iterator[str]:
         yield f"{what}: " + "; ".join(f"{thing} ({count:,})" for thing, count in found.items()) + "."
 
 
+def so_many(count: int, kind: str) -> str:
+    """`kind` is a plural, such as "facts"."""
+    return f"{count:,} {kind.removesuffix('s') if count == 1 else kind}"
+
+
 def counted(counts: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "nothing"
+    return ", ".join(so_many(count, kind) for kind, count in sorted(counts.items())) or "nothing"
 
 
 def score_lines(scores: Mapping[str, float]) -> Iterator[str]:

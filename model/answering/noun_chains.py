@@ -4,6 +4,7 @@ It goes by word order, since hasty questions are the ones that the parser gets w
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...annotations import Sentence, TokenRange
 
@@ -24,6 +25,12 @@ def chained_nouns(question: Sentence, mention: TokenRange | None) -> list[TokenR
     ]
     phrases = (*_possessed(words, tags, mention[1]), *_before_of(words, tags, mention[0]))
     return [(start, end) for start, end in phrases if words[end - 1].removesuffix("s") not in TRANSPARENT]
+
+
+def asked_noun(question: Sentence) -> str | None:
+    """The kind of thing that is wanted: "in which *country*"."""
+    words = [word.lower() for word in question.words]
+    return next((noun for first, noun in pairwise(words) if first in ("which", "what")), None)
 
 
 def _possessed(words: list[str], tags: list[str | None], end: int) -> Iterator[TokenRange]:

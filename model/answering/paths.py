@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -15,7 +15,7 @@ from ..relation_names import name_words, reversed_hop
 from ..runtime.model import Model
 from .conditions import Condition, Start
 from .matcher import Matcher, PathMemory
-from .noun_chains import chained_nouns
+from .noun_chains import asked_noun, chained_nouns
 from .operators import Group
 from .retrieval import MAX_FACTS, TEXT_TRUST, Edge, Retriever
 from .term_matcher import TermMatcher
@@ -25,6 +25,7 @@ HOPELESS = 0.001
 EMPTY = 0.2  # what a path keeps of its probability if it leaves nothing: people mostly ask for what exists
 ONLY_WAY = 0.2  # at least, for a start's only hop to a group that a condition can work on: "the oldest town in Marn"
 TOO_SOON = 0.05  # what the odds of ending keep, for each noun of a chain that the path has yet to reach
+NAMED_NOUNS = 3  # as many as "which country" counts for, where a relation of just that name leads on
 LOOK_AHEAD = 2  # relations, the candidate's own included
 MAX_OPENED = 40  # paths whose members and onward hops one run fetches, forced ones aside
 
@@ -100,7 +101,7 @@ class PathTree:
             for link, members in starts
         ]
         self._nouns = {mention: len(chained_nouns(question, mention)) for mention in matchers}
-        self._opened = 0
+        self._asked, self._opened = asked_noun(question), 0
         if any(start.is_on_the_way_to(self._followed) for start in self.starts):
             for start in self.starts:
                 start.probability = float(start.is_on_the_way_to(self._followed))
@@ -128,7 +129,7 @@ class PathTree:
             path.avoidable |= {condition for conditions in offers.values() for condition in conditions}
         weights = hops | {step: _weight(step, path) for step in offers}
         scored, ends_here = path.matcher.score(path.memory, weights)
-        given_up = ends_here * (1 - TOO_SOON ** self._nouns_left(path)) if may_go_on and hops else 0.0
+        given_up = ends_here * (1 - TOO_SOON ** self._nouns_left(path, hops)) if may_go_on and hops else 0.0
         scale = 1 / max(1 - given_up, 1e-9)  # the hops share what the ending gives up
         path.ending = path.probability * (ends_here - given_up) * scale * _slack(path) * (1 if path.members else EMPTY)
         trusted = [hop for hop, trust in hops.items() if trust == 1]
@@ -152,10 +153,14 @@ class PathTree:
         for child in path.children:
             child.probability = path.probability * child.is_on_the_way_to(self._followed)
 
-    def _nouns_left(self, path: Path) -> int:
-        """One hop may stand for two nouns, as *place of birth* does."""
+    def _nouns_left(self, path: Path, onward: Mapping[Hop, float]) -> int:
+        """One hop may stand for two nouns, as *place of birth* does. And what has a *country* is no country itself."""
+        is_offered = any(
+            t == 1 and not hop.inverse and hop.relation.lower() == self._asked for hop, t in onward.items()
+        )
+        is_taken = any(self._asked in map(str.lower, name_words(hop.relation)) for hop in path.hops)
         spelt = sum("of" in name_words(hop.relation) for hop in path.hops)
-        return max(0, self._nouns[path.link.mention] - len(path.hops) - spelt)
+        return max(NAMED_NOUNS * (is_offered and not is_taken), self._nouns[path.link.mention] - len(path.hops) - spelt)
 
     def _reach(self, path: Path, parent: Path) -> None:
         if path.condition and parent.group:

@@ -168,12 +168,12 @@ def test_the_app_opens_on_the_named_project_the_current_folder_or_the_demo(hople
 def test_sources_are_listed_and_removed_and_a_backup_brings_them_back(in_project):
     Path("bad.tsv").write_text("Oslo\tin\tNorway\nOslo\nBergen\n")
     assert in_project("import", "bad.tsv").err.count("\n") == 3
-    assert in_project("import", "bad.tsv", "--skip-invalid").out == "bad.tsv: 1 facts added, 2 invalid and skipped.\n"
+    assert in_project("import", "bad.tsv", "--skip-invalid").out == "bad.tsv: 1 fact added, 2 invalid and skipped.\n"
     assert in_project("backup", "all.zip").status == 0
-    assert in_project("sources", "--remove", "bad.tsv").out == "Removed 1 facts.\n"
+    assert in_project("sources", "--remove", "bad.tsv").out == "Removed 1 fact.\n"
     assert in_project("sources").out == ""
     assert "before-restore" in in_project("restore", "all.zip").err
-    assert in_project("sources").out == "bad.tsv: 1 facts\n"
+    assert in_project("sources").out == "bad.tsv: 1 fact\n"
 
 
 def test_accounts_and_versions(in_project, monkeypatch):

@@ -121,6 +121,13 @@ def test_a_chain_mixes_a_sentence_and_a_fact(shipped_model):
     assert sorted(bool(item.fact) for item in trace.evidence) == [False, True]
 
 
+@pytest.mark.parametrize(("kind", "answer"), [("country", "Marn"), ("city", "Avel")])
+def test_a_path_goes_on_to_the_kind_of_thing_that_is_asked_for(shipped_model, kind, answer):
+    knowledge = MemoryKnowledge([Fact("Tern Mills", "headquarters", "Avel"), Fact("Avel", "country", "Marn")])
+    trace = ask(shipped_model, f"In which {kind} is the headquarters of Tern Mills?", knowledge)
+    assert trace.answers[0].text == answer
+
+
 def test_why_is_not_answered_with_an_entity(shipped_model):
     knowledge = MemoryKnowledge((), [Document("Tarn Mill", "Mara Quill built Tarn Mill to grind the abbey's corn.")])
     trace = ask(shipped_model, "Why was Tarn Mill built?", knowledge)
