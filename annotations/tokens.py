@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise, starmap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -37,8 +37,8 @@ def _pipeline(language: str) -> Language:
         raise HoplensError(f"spaCy has no tokenizer ready for the language {language!r}: {error}") from error
     pipeline.add_pipe("sentencizer")
     # Working out each new word's shape, case and so on would take a third of the time. These two are all that is read.
-    features = pipeline.vocab.lex_attr_getters
-    pipeline.vocab.lex_attr_getters = {name: features[name] for name in (IS_SPACE, IS_PUNCT)}
+    vocabulary: Any = pipeline.vocab
+    vocabulary.lex_attr_getters = {name: vocabulary.lex_attr_getters[name] for name in (IS_SPACE, IS_PUNCT)}
     return pipeline
 
 

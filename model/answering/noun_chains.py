@@ -27,10 +27,10 @@ def chained_nouns(question: Sentence, mention: TokenRange | None) -> list[TokenR
     return [(start, end) for start, end in phrases if words[end - 1].removesuffix("s") not in TRANSPARENT]
 
 
-def asked_noun(question: Sentence) -> str | None:
-    """The kind of thing that is wanted: "in which *country*"."""
+def asked_noun(question: Sentence) -> str:
+    """The kind of thing that is wanted, if any: "in which *country*"."""
     words = [word.lower() for word in question.words]
-    return next((noun for first, noun in pairwise(words) if first in ("which", "what")), None)
+    return next((noun for first, noun in pairwise(words) if first in ("which", "what")), "")
 
 
 def _possessed(words: list[str], tags: list[str | None], end: int) -> Iterator[TokenRange]:
