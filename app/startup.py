@@ -11,7 +11,7 @@ _M_ARENA_MAX = -8
 def shorten_collections() -> None:
     """Loading libraries makes many objects and little garbage, and at the end there is no need to look for any."""
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(lambda: "torch" in sys.modules or gc.freeze())  # its Triton would print what was not collected
 
 
 def share_memory_among_threads() -> None:

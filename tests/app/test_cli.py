@@ -294,5 +294,5 @@ def test_ask_explains_diagnoses_and_exports(in_project, shipped_model):
 
 
 def test_files_go_into_the_demo_only_when_it_is_named(hoplens, in_project):
-    assert "facts added" in hoplens("import", "--demo", "facts.tsv").out
+    assert "1 fact added" in hoplens("import", "--demo", "facts.tsv").out
     assert "Leave out -p" in in_project("import", "--demo", "facts.tsv").err
