@@ -21,11 +21,9 @@ def check_labels(project: Project, number: int, progress: Progress, seed: int) -
     if not sentences:
         raise HoplensError(f"The labels of “{project.annotator}” hold no confirmed layer to check.")
     found, untuned = list(contradicted_by_twins(sentences)), project.with_version(0)
-    for layer in LAYERS:
-        # A mistake that is made again and again teaches the tuned models to make it too.
-        confirming = {n: sentence for n, sentence in sentences.items() if layer in sentence.confirmed}
-        progress.begin("Asking the untuned model.", 0)
-        found += _contradicted(untuned, confirming, layer, SAME_SCHEME)
+    progress.begin("Asking the untuned model.", 0)
+    for layer in LAYERS:  # a mistake that is made again and again teaches the tuned models to make it too
+        found += _contradicted(untuned, sentences, layer, SAME_SCHEME)
     for fold in range(FOLDS):
         progress.begin(f"Checking part {fold + 1} of {FOLDS}.", fold / FOLDS)
         judged = {n: sentence for n, sentence in sentences.items() if share_of(sentence.text, FOLDS) == fold}
@@ -37,8 +35,7 @@ def check_labels(project: Project, number: int, progress: Progress, seed: int) -
             project.loader.get(number, export)
             judge = project.with_version(number)
         for layer in LAYERS:
-            confirming = {n: sentence for n, sentence in judged.items() if layer in sentence.confirmed}
-            found += _contradicted(judge, confirming, layer, 0)
+            found += _contradicted(judge, judged, layer, 0)
         discard_weights(project, number)
     by_place = {(one.sentence_id, one.layer, one.place): one for one in sorted(found, key=lambda one: one.doubt)}
     found = sorted(by_place.values(), key=lambda suspect: -suspect.doubt)
@@ -49,6 +46,7 @@ def check_labels(project: Project, number: int, progress: Progress, seed: int) -
 
 
 def _contradicted(judge: Project, sentences: dict[int, Sentence], layer: Layer, least_f1: float) -> list[Suspect]:
+    sentences = {n: sentence for n, sentence in sentences.items() if layer in sentence.confirmed}
     given = list(sentences.values())
     if not given or layer_f1(given, suggested := suggestions(judge, given, layer), layer) < least_f1:
         return []
