@@ -12,6 +12,7 @@ ENCODER_FILES += ["merges.txt"]
 REPORTED_BYTES = 25_000_000
 Role = Literal["encoder", "reader"]
 NEEDED_FILES = ("config.json", "model.safetensors")
+TOKENIZER_FORMS = (("tokenizer.json",), ("vocab.json", "merges.txt"))
 
 
 def encoder_folder(name: str, role: Role = "encoder", report: Callable[[str], None] | None = None) -> Path:
@@ -26,6 +27,8 @@ def encoder_folder(name: str, role: Role = "encoder", report: Callable[[str], No
         cached = try_to_load_from_cache(name, "config.json")
         if isinstance(cached, str) and _is_complete(Path(cached).parent):
             return Path(cached).parent
+        if report:
+            report(f"Fetching the {role} {name}. This happens once.")
         folder = Path(
             snapshot_download(name, allow_patterns=ENCODER_FILES, tqdm_class=report and _progress(name, report))
         )
@@ -62,4 +65,4 @@ def _missing(folder: Path) -> str:
 
 
 def _is_complete(folder: Path) -> bool:
-    return not _missing(folder) and (folder / "tokenizer.json").is_file()
+    return not _missing(folder) and any(all((folder / file).is_file() for file in form) for form in TOKENIZER_FORMS)

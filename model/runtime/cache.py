@@ -29,7 +29,6 @@ def exported_graphs(
     folders = _folders(versions, precision)
     if is_exported(versions, precision):
         return folders
-    report(f"Fetching the {role} {encoder}. This happens once.")
     source = encoder_folder(encoder, role, report)
     report(f"Preparing the {role} for this computer. This happens once, and takes about half a minute.")
     root = folders[0].parent

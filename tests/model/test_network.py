@@ -92,6 +92,21 @@ def test_an_unreachable_hub_gives_one_message_with_the_remedy(monkeypatch):
         encoder_folder("someone/uncached-encoder")
 
 
+@pytest.mark.parametrize(
+    ("tokenizer", "is_fetched"),
+    [(["tokenizer.json"], False), (["vocab.json", "merges.txt"], False), (["vocab.json"], True)],
+)
+def test_a_whole_model_in_the_cache_is_not_fetched_again(monkeypatch, tmp_path, tokenizer, is_fetched):
+    for name in ("config.json", "model.safetensors", *tokenizer):
+        (tmp_path / name).touch()
+    told, fetched = [], []
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda _, name: str(tmp_path / name))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda name, **_: fetched.append(name) or tmp_path)
+    assert encoder_folder("some/reader", "reader", told.append) == tmp_path
+    assert fetched == ["some/reader"] * is_fetched
+    assert told == ["Fetching the reader some/reader. This happens once."] * is_fetched
+
+
 def test_an_exported_model_loads_without_its_encoder(tiny_model, tiny_weights, tmp_path):
     offline = load_model(tiny_weights, str(tmp_path / "gone"))
     assert offline.analyze([Sentence("Who is it?")]) == tiny_model.analyze([Sentence("Who is it?")])
