@@ -17,7 +17,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 
 bench: .venv/installed-dev
 	@test -f "benchmarks/$(ONLY).py" || { \
-		echo "Name a benchmark: make bench ONLY=name. There are: $(or $(filter-out browsing figures generated_world oxigraph_server postgres_server processes served_project why_not,$(basename $(notdir $(wildcard benchmarks/*.py)))),none)" >&2; \
+		echo "Name a benchmark: make bench ONLY=name. There are: $(or $(filter-out browsing figures generated_world oxigraph_server postgres_server processes served_project splits why_not,$(basename $(notdir $(wildcard benchmarks/*.py)))),none)" >&2; \
 		exit 2; }
 	$(BIN)/python benchmarks/$(ONLY).py
 

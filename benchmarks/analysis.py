@@ -12,13 +12,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import spacy
+import splits
 from figures import Figure, report
 from processes import PROGRAM
 from spacy.tokens import Doc
 
 from hoplens.annotations import LAYERS, Sentence
 from hoplens.annotations.completion import without_layers
-from hoplens.annotations.formats import read_questions, read_sentences
+from hoplens.annotations.formats import read_sentences
 from hoplens.annotations.labels import COMPARATIVE, NEGATION, QUESTION_WORD, SUPERLATIVE
 from hoplens.app import Project
 from hoplens.model import Model, load_model
@@ -62,7 +63,7 @@ def judged(model: Model, sets: GoldSets) -> Iterator[tuple[str, Judged]]:
 
 
 def scores(options: argparse.Namespace) -> Iterator[Figure]:
-    sets = GoldSets(*(part[:: options.every] for part in AnalysisSets(options.data).test()))
+    sets = GoldSets(*(part[:: options.every] for part in getattr(AnalysisSets(options.data), options.split)()))
     found = {}
     for name, result in judged(load_model(options.weights), sets):
         found[name] = result.f1
@@ -79,7 +80,7 @@ def scores(options: argparse.Namespace) -> Iterator[Figure]:
 def similarity(options: argparse.Namespace) -> Iterator[Figure]:
     """Of a HotpotQA question's two best-ranked sentences, the share that is evidence."""
     model, shares = load_model(options.weights), []
-    for question in list(read_questions(options.data / "hotpotqa/test.jsonl.gz"))[:: 4 * options.every]:
+    for question in splits.questions(options.data, "hotpotqa", options.split)[:: 4 * options.every]:
         sentences = [item.evidence.sentence for item in context_pool(question.context)]
         cited = {(reference.title, reference.sentence) for reference in question.evidence_sentences}
         right = np.array([(sentence.title, sentence.position) in cited for sentence in sentences])
@@ -138,7 +139,7 @@ def _seconds(run: Callable[[list[Sentence]], object], sentences: list[Sentence])
 
 def main() -> None:
     parts = {part.__name__: part for part in (scores, similarity, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, parents=[splits.SPLIT])
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--weights", type=Path, help="by default, the shipped ones")
     parser.add_argument("--spacy", default=os.environ.get("SPACY_PIPELINE"), help="the peer's package or folder")

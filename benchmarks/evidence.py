@@ -9,11 +9,12 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
+import splits
 from figures import Figure, report
 from msgspec.structs import replace
 
 from hoplens.annotations import Document, Evidence, Question, RunInputs, Sentence, Trace
-from hoplens.annotations.formats import read_facts, read_questions
+from hoplens.annotations.formats import read_facts
 from hoplens.annotations.formats.document_json import document_from_sentences
 from hoplens.annotations.tokens import tokenized
 from hoplens.app.jobs import in_threads
@@ -29,7 +30,7 @@ RERUN_EVERY = {"text": 4, "KB": 10}  # each question takes four runs
 NOTHING = MemoryKnowledge()
 
 
-def ablations(model: Model, data: Path) -> Iterator[Figure]:
+def ablations(model: Model, data: Path, split: str) -> Iterator[Figure]:
     """Support F1 on HotpotQA. All four ways of picking use one model, in which each has a loss of its own."""
 
     def scores(question: Question) -> dict[str, float]:
@@ -54,7 +55,7 @@ def ablations(model: Model, data: Path) -> Iterator[Figure]:
         return f1 | by_size | {"recall of the shortlist": 100 * is_gold[listed].sum() / len(gold)}
 
     columns = defaultdict(list)
-    for row in in_threads(scores, read_questions(data / "hotpotqa/test.jsonl.gz")):
+    for row in in_threads(scores, splits.questions(data, "hotpotqa", split)):
         for name, value in row.items():
             columns[name].append(float(value))
     for name, values in sorted(columns.items()):
@@ -66,7 +67,7 @@ def _likely(odds: np.ndarray) -> np.ndarray:
     return np.union1d(np.flatnonzero(odds > 0), np.argsort(-odds)[:2])
 
 
-def text_faithfulness(model: Model, data: Path) -> Iterator[Figure]:
+def text_faithfulness(model: Model, data: Path, split: str) -> Iterator[Figure]:
     def reruns(question: Question) -> dict[str, bool]:
         trace = _ask(question, model, NOTHING)
         everything = [item.evidence for item in context_pool(question.context)]
@@ -77,14 +78,14 @@ def text_faithfulness(model: Model, data: Path) -> Iterator[Figure]:
             for name, own in contexts.items()
         }
 
-    questions = list(read_questions(data / "hotpotqa/test.jsonl.gz"))[:: RERUN_EVERY["text"]]
+    questions = splits.questions(data, "hotpotqa", split)[:: RERUN_EVERY["text"]]
     return _survival("HotpotQA", list(in_threads(reruns, questions)))
 
 
-def kb_faithfulness(model: Model, data: Path) -> Iterator[Figure]:
+def kb_faithfulness(model: Model, data: Path, split: str) -> Iterator[Figure]:
     """The random chain is drawn from the facts around the entities that the run reached."""
     whole, rows = MemoryKnowledge(read_facts(data / "metaqa/kb.txt.gz")), []
-    for question in list(read_questions(data / "metaqa/test_sample.jsonl.gz"))[:: RERUN_EVERY["KB"]]:
+    for question in splits.questions(data, "metaqa", split)[:: RERUN_EVERY["KB"]]:
         if (trace := _ask(question, model, whole)).answers:
             reached = [node.members[0] for step in trace.steps for node in step.nodes if node.members]
             around = [Evidence(fact) for hop in whole.hops_from(reached) for fact in whole.follow(reached, hop, 10)]
@@ -129,7 +130,7 @@ def _survival(name: str, rows: Sequence[dict[str, bool]]) -> Iterator[Figure]:
 
 def main() -> None:
     parts = {part.__name__: part for part in (ablations, text_faithfulness, kb_faithfulness)}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, parents=[splits.SPLIT])
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--weights", type=Path, help="by default, the shipped ones")
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
@@ -137,7 +138,7 @@ def main() -> None:
     if not options.data.is_dir():
         sys.exit(f"There is no data folder {options.data}. Name one with --data.")
     model = load_model(options.weights)
-    report("evidence", (figure for name in options.parts for figure in parts[name](model, options.data)))
+    report("evidence", (figure for name in options.parts for figure in parts[name](model, options.data, options.split)))
 
 
 if __name__ == "__main__":

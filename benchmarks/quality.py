@@ -1,14 +1,13 @@
 """A model's answers on test sets, through the same calls that a user's project makes."""
 
 import argparse
-import gzip
-import json
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import splits
 from figures import Figure, report
 from msgspec.structs import replace
 
@@ -32,14 +31,15 @@ PEERS = {
     "HotpotQA support_f1": "rerank and read 56.5, as recorded",
     "HotpotQA joint_f1": "rerank and read 24.6, as recorded",
 }
+TEST_ONLY = ("countries", "pathquestion")  # they stand for a user's knowledge base, so nothing is chosen on them
 Scores = dict[str, float]
 
 
 class Sets:
     """Each public method scores one, in a project of its own."""
 
-    def __init__(self, project: Project, data: Path, every: int) -> None:
-        self.project, self.data, self.every = project, data, every
+    def __init__(self, project: Project, data: Path, every: int, split: str) -> None:
+        self.project, self.data, self.every, self.split = project, data, every, split
 
     def metaqa(self) -> Iterator[Figure]:
         self._import("metaqa/kb.txt.gz")
@@ -74,49 +74,47 @@ class Sets:
 
     def cwq(self) -> Iterator[Figure]:
         self._import("cwq/freebase_pool.nt.gz")
-        with gzip.open(self.data / "cwq/test.jsonl.gz", "rt", encoding="utf-8") as lines:
-            overlaps = {record["ID"]: record["overlaps_train"] for record in map(json.loads, lines)}
-        given = self._questions("cwq/test.jsonl.gz")
-        questions = [replace(q, kind="overlap" if overlaps[q.id] else "no overlap") for q in given]
-        yield from _figures("CWQ", self._scores(questions, KB))
+        yield from _figures("CWQ", self._scores(self._questions("cwq"), KB))
 
     def cwq_nameless(self) -> Iterator[Figure]:
         """In the pool, answers have a name more often than other nodes. This shows what that is worth."""
         facts = read_facts(self.data / "cwq/freebase_pool.nt.gz")
         self.project.knowledge.add_facts(fact for fact in facts if fact.relation != LABEL)
-        scores = self._scores(self._questions("cwq/test.jsonl.gz")[::9], KB)
+        scores = self._scores(self._questions("cwq")[::9], KB)
         yield from _figures("CWQ without names", scores, ("questions", "p_at_1"))
 
     def hotpotqa(self) -> Iterator[Figure]:
-        yield from _figures("HotpotQA", self._scores(self._questions("hotpotqa/test.jsonl.gz"), BOTH))
+        yield from _figures("HotpotQA", self._scores(self._questions("hotpotqa"), BOTH))
 
     def hotpotqa_own(self) -> Iterator[Figure]:
-        scores = self._scores(self._questions("hotpotqa/test.jsonl.gz"), Settings(reader="own"))
+        scores = self._scores(self._questions("hotpotqa"), Settings(reader="own"))
         yield from _figures("HotpotQA, own answer layer:", scores)
 
     def hotpotqa_pooled(self) -> Iterator[Figure]:
         """All the test paragraphs are the project's documents, and no question has any of its own."""
-        contexts = (question.context for question in read_questions(self.data / "hotpotqa/test.jsonl.gz"))
+        contexts = (question.context for question in splits.questions(self.data, "hotpotqa", self.split))
         self.project.knowledge.add_documents(document for context in contexts for document in context)
-        questions = [replace(question, context=()) for question in self._questions("hotpotqa/test.jsonl.gz")]
+        questions = [replace(question, context=()) for question in self._questions("hotpotqa")]
         yield from _figures("HotpotQA pooled", self._scores(questions, BOTH))
 
     def two_wiki(self) -> Iterator[Figure]:
-        yield from _figures("2Wiki", self._scores(self._questions("2wiki/test.jsonl.gz"), BOTH))
+        yield from _figures("2Wiki", self._scores(self._questions("2wiki"), BOTH))
 
     def fever(self) -> Iterator[Figure]:
         self._import("fever/sentences.jsonl.gz")
-        yield from _figures("FEVER", self._scores(self._questions("fever/test.jsonl.gz"), BOTH))
+        yield from _figures("FEVER", self._scores(self._questions("fever"), BOTH))
 
     def countries(self) -> Iterator[Figure]:
         self._import("countries/facts.tsv", "countries/documents.jsonl")
-        yield from _with_its_set_f1("Countries", self._scores(self._questions("countries/questions.jsonl"), BOTH))
-        yield from self._adapted("Countries", self._questions("countries/questions.jsonl"))
+        questions = list(read_questions(self.data / "countries/questions.jsonl"))[:: self.every]
+        yield from _with_its_set_f1("Countries", self._scores(questions, BOTH))
+        yield from self._adapted("Countries", questions)
 
     def pathquestion(self) -> Iterator[Figure]:
         self._import("pathquestion/pq_facts.tsv")
-        yield from _figures("PathQuestion", self._scores(self._questions("pathquestion/pq_test.jsonl"), BOTH))
-        yield from self._adapted("PathQuestion", self._questions("pathquestion/pq_test.jsonl"))
+        questions = list(read_questions(self.data / "pathquestion/pq_test.jsonl"))[:: self.every]
+        yield from _figures("PathQuestion", self._scores(questions, BOTH))
+        yield from self._adapted("PathQuestion", questions)
 
     def unseen(self) -> Iterator[Figure]:
         """Made-up knowledge bases with model-written questions. Settings are chosen on these: they are no test."""
@@ -136,10 +134,10 @@ class Sets:
         self.project.import_files([self.data / name for name in names])
 
     def _questions(self, name: str) -> list[Question]:
-        return list(read_questions(self.data / name))[:: self.every]
+        return splits.questions(self.data, name, self.split)[:: self.every]
 
     def _films(self) -> list[Question]:
-        return self._questions("metaqa/test_sample.jsonl.gz")
+        return self._questions("metaqa")
 
     def _scores(self, questions: list[Question], settings: Settings) -> Scores:
         started = time.perf_counter()
@@ -161,12 +159,12 @@ def _with_its_set_f1(name: str, scores: Scores) -> Iterator[Figure]:
 def in_new_project(name: str, options: argparse.Namespace) -> Iterator[Figure]:
     with TemporaryDirectory() as folder, Project.create(folder, weights=options.weights) as project:
         project.load_model()
-        yield from getattr(Sets(project, options.data, options.every), name)()
+        yield from getattr(Sets(project, options.data, options.every, options.split), name)()
 
 
 def main() -> None:
     names = [name for name in vars(Sets) if not name.startswith("_")]
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, parents=[splits.SPLIT])
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--weights", type=Path, help="by default, the shipped ones")
     parser.add_argument("--sets", nargs="+", choices=names, default=names)
@@ -174,7 +172,8 @@ def main() -> None:
     options = parser.parse_args()
     if not options.data.is_dir():
         sys.exit(f"There is no data folder {options.data}. Name one with --data.")
-    report("quality", (figure for name in options.sets for figure in in_new_project(name, options)))
+    chosen = [name for name in options.sets if options.split == "test" or name not in TEST_ONLY]
+    report("quality", (figure for name in chosen for figure in in_new_project(name, options)))
 
 
 if __name__ == "__main__":

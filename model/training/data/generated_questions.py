@@ -167,6 +167,8 @@ class QuestionGenerator:
             verb = self.pick(("have", "have", "use"))
             forms += [f"{which} {noun} does {known} {verb}"]
             forms += [f"{which} {noun} is {known}"] * (asked != "who")
+            if away.startswith(("is ", "lies ")) and away.endswith(" in"):
+                forms += 3 * [f"in {which} {noun} is {known}", f"{which} {noun} is {known} in"]
             forms += [f"{which} {noun} is used in {known}", f"what is the {noun} used in {known}"] * (verb == "use")
         return self.pick(forms)
 

@@ -25,7 +25,7 @@ FILM_QUESTIONS = 2500
 PARAGRAPHS = 10
 SWAPPED = 0.5  # the share of examples whose names are swapped
 # Examples of each source in a batch of six multi-hop questions.
-SHARES = {"multi-hop": 6, "bare": 1, "simple": 1, "compared": 1, "claims": 2, "facts": 1, "chains": 1}
+SHARES = {"multi-hop": 6, "bare": 2, "simple": 1, "compared": 2, "claims": 2, "facts": 2, "chains": 2}
 
 
 class ReadingSets:

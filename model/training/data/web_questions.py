@@ -29,10 +29,11 @@ class WebQuestions:
         self.nameless_pool = MemoryKnowledge(fact for fact in facts if fact.relation != LABEL)
         records = json_lines(folder / "train.jsonl.gz")
         self._training = [record for number, record in enumerate(records, 1) if number % HELD_BACK_STRIDE]
+        self._held_back = records[HELD_BACK_STRIDE - 1 :: HELD_BACK_STRIDE]
 
-    def questions(self) -> Iterator[Question]:
+    def questions(self, held_back: bool = False) -> Iterator[Question]:
         """As a test question is given: with its topic entities and their names."""
-        for record in self._training:
+        for record in self._held_back if held_back else self._training:
             if topics := self._topics(record, tokenized(Sentence(record["question"]))):
                 yield Question(
                     record["question"],
