@@ -10,7 +10,6 @@ from ...annotations.trace import AnswerType, Proposal
 from ..pool_features import PoolItem
 from ..pool_layout import worded
 from ..runtime.model import Model
-from ..term_frequency import stems
 from .chain import with_chain, with_reading
 from .checking import asks_for_an_account, asks_for_something, asks_whether
 from .comparing import earlier_or_later
@@ -19,18 +18,19 @@ from .extraction import Extractor
 from .paths import Path
 from .pool import path_items, rivals
 from .reader import JUDGEMENTS, Reading, read
+from .relevance import accounts_for_the_question, speaks_of_the_question
 from .screening import Screened
 
 # QFE picks among the whole paths that are this sure, and this close to the best. With none, it picks freely.
 SURE, CLOSE = 0.05, 0.8
-SPOKEN_OF = 1 / 3  # the share of a question's items that a chain must exceed. A reader finds some span in any text
+LIKELY = 0.5  # a path this likely need not account for the question, if the reading is about something else
 TOO_LITTLE = "The closest evidence covers too little of the question."
 
 
-def answered_by_a_path(trace: Trace, model: Model, paths: Mapping[str, Path]) -> Trace | None:
-    """None unless a path is sure. `paths` are the visited ones, by id."""
+def answered_by_a_path(trace: Trace, model: Model, paths: Mapping[str, Path], least: float) -> Trace | None:
+    """None unless a path scores `least`. `paths` are the visited ones, by id."""
     contenders = rivals(trace.proposals)
-    sure = [one for one in contenders if one.path and one.score >= max(SURE, CLOSE * contenders[0].score)]
+    sure = [one for one in contenders if one.path and one.score >= max(least, CLOSE * contenders[0].score)]
     if not sure:
         return None
     pool = path_items(contenders)
@@ -48,8 +48,16 @@ def answered_by_a_path(trace: Trace, model: Model, paths: Mapping[str, Path]) ->
 def needs_no_reading(found: Trace) -> bool:
     """What is extracted from text is often wrong, so a path through it must account for nearly all the question."""
     return (
-        bool(found.answers) and found.answers[0].score >= SURE and _accounts_for_the_question(found, found.proposals[0])
+        bool(found.answers) and found.answers[0].score >= SURE and accounts_for_the_question(found, found.proposals[0])
     )
+
+
+def stands_in_for(read: Trace, found: Trace) -> bool:
+    """Whether a path's answer is given where reading has found none."""
+    if not found.answers or asks_for_an_account(found.analysis):
+        return False
+    has_strayed = read.no_answer == TOO_LITTLE
+    return (has_strayed and found.answers[0].score >= LIKELY) or accounts_for_the_question(found, found.proposals[0])
 
 
 def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: Mapping[str, Path]) -> Trace:
@@ -70,7 +78,7 @@ def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: M
         return replace(trace, no_answer="No chain of the facts and sentences found leads to an answer.")
     has_text = any(item.evidence.sentence for item in chain)
     best = next((proposal for proposal in held(chain) if proposal.score >= LEAST_SCORE), None)
-    if best and (not has_text or _accounts_for_the_question(trace, best)):
+    if best and (not has_text or accounts_for_the_question(trace, best)):
         own = read(model, trace.analysis, chain)
         if (
             not has_text
@@ -78,7 +86,9 @@ def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: M
         ):
             return _with_entities(replace(trace, type_probabilities=own.probabilities, reader="own"), best, paths)
     may_decline = not trace.question.context
-    if not trace.inputs.evidence_to("pin") and (not has_text or (may_decline and not _speaks_of_the_question(trace))):
+    if not trace.inputs.evidence_to("pin") and (
+        not has_text or (may_decline and not speaks_of_the_question(trace, model))
+    ):
         return replace(trace, no_answer=TOO_LITTLE)
     if chosen := earlier_or_later(trace.analysis, chain):
         score = np.mean([pick.probabilities[pick.evidence] for pick in trace.picks if pick.evidence is not None])
@@ -111,32 +121,3 @@ def _with_entities(trace: Trace, best: Proposal, paths: Mapping[str, Path]) -> T
         return replace(trace, no_answer=reason)
     alike = (proposal for proposal in trace.proposals if set(proposal.nodes).issuperset(best.nodes))
     return replace(trace, answer_type="entity", answers=tuple(Answer(p.entity, p.score, p.entity) for p in alike))
-
-
-def _speaks_of_the_question(trace: Trace) -> bool:
-    titles = [evidence.sentence.title for evidence in trace.evidence if evidence.sentence]
-    stated = stems(" ".join([*titles, *(evidence.text for evidence in trace.evidence)]))
-    is_stated = {entry: bool(stems(label) & stated) for entry, label in _own_items(trace).items()}
-    names = [known for entry, known in is_stated.items() if trace.entries[entry].lane == "entity"]
-    # It may call a linked entity by another of its names.
-    is_named = not names or any(names) or any(stems(link.entity) & stated for link in trace.links)
-    return is_named and sum(is_stated.values()) > SPOKEN_OF * len(is_stated)
-
-
-def _accounts_for_the_question(trace: Trace, proposal: Proposal) -> bool:
-    """Whether its path starts from every name in the question, and leaves at most one item uncovered for each hop."""
-    if asks_for_an_account(trace.analysis):
-        return False
-    chosen = {one.id: one for step in trace.steps for one in step.candidates if one.verdict in ("chosen", "forced")}
-    hops, node = [], proposal.nodes[0]
-    while node in chosen:
-        hops.append(chosen[node])
-        node = chosen[node].parent
-    uncovered = _own_items(trace).keys() - {entry for hop in hops for entry in hop.gain.entries}
-    names = [entry for entry in uncovered if trace.entries[entry].lane == "entity"]
-    return len(names) <= len(proposal.nodes) and len(uncovered) - len(names) <= len(hops)
-
-
-def _own_items(trace: Trace) -> dict[int, str]:
-    entries = enumerate(trace.entries)
-    return {place: entry.label for place, entry in entries if entry.own and entry.lane not in (None, "question word")}

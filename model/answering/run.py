@@ -16,9 +16,9 @@ from ..views.base import WithHalfTheFacts, WithOtherFacts
 from ..views.edited import Edited
 from ..views.flattened import Flattened
 from ..views.named import Named
-from .answer import answered_by_a_path, answered_by_reading, needs_no_reading
+from .answer import SURE, answered_by_a_path, answered_by_reading, needs_no_reading, stands_in_for
 from .checking import asks_whether, is_statement
-from .computed import answered_by_operators
+from .computed import LEAST_SCORE, answered_by_operators
 from .conditions import Start, conditions_of, starts_of
 from .corrected import Corrections, analyses, no_corrections
 from .expansion import Expansion
@@ -149,12 +149,14 @@ class Run:
         if self.trace.is_claim or (not self.context and asks_whether(self.trace.analysis)):
             screened = self._screened(facts_to_check(self.trace.question.text, self._paths_to_check()))
             return judged(self.trace, screened, self.model)
-        if found := self._answered_by_paths(paths):
+        if found := self._answered_by_paths(paths, SURE):
             has_facts = any(edge.evidence.fact for path in paths.values() for edge in path.edges)
             if has_facts or not self.retriever.uses_text or needs_no_reading(found):
                 return found
         screened = self.pool()
         read = answered_by_reading(self.trace, screened, self.model, paths) if screened else self.trace
+        if not read.answers and (found := self._answered_by_paths(paths, LEAST_SCORE)) and stands_in_for(read, found):
+            return found
         if read.answers or (screened and read.links):
             return read
         if not read.links:
@@ -162,7 +164,7 @@ class Run:
         starts = " or ".join(link.entity for link in self.trace.links)
         return replace(self.trace, no_answer=f"Nothing that is known about {starts} covers enough of the question.")
 
-    def _answered_by_paths(self, paths: dict[str, Path]) -> Trace | None:
+    def _answered_by_paths(self, paths: dict[str, Path], least: float) -> Trace | None:
         if self.context:
             return None
         if self.trace.links and not paths:
@@ -172,7 +174,9 @@ class Run:
             return computed
         dropped = set(self.trace.inputs.evidence_to("drop"))
         self.trace = replace(self.trace, proposals=tuple(p for p in self.trace.proposals if dropped.isdisjoint(p.path)))
-        return None if self.trace.inputs.evidence_to("pin") else answered_by_a_path(self.trace, self.model, paths)
+        return (
+            None if self.trace.inputs.evidence_to("pin") else answered_by_a_path(self.trace, self.model, paths, least)
+        )
 
     def _paths_to_check(self) -> list[Path]:
         """Each start's likeliest hops too: what refutes a claim need not cover it."""

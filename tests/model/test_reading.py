@@ -1,10 +1,13 @@
 """Chains and answers from text, by the shipped weights, on documents that they have never seen."""
 
+import sys
+
 import pytest
 from msgspec.structs import replace
 
 from hoplens.annotations import Document, Fact, Question, RunInputs, Settings
 from hoplens.model import MemoryKnowledge, run
+from hoplens.model.answering.answer import TOO_LITTLE
 
 DOCUMENTS = (
     Document("Salt Road", "Salt Road is a 1994 novel by Edda Marsh. It has twelve chapters."),
@@ -73,6 +76,24 @@ def test_the_answer_depends_on_the_chain_alone(shipped_model):
 
 def test_a_question_that_the_text_does_not_answer_gets_no_answer(shipped_model):
     assert not ask(shipped_model, "Who is the husband of Edda Marsh?").answers
+
+
+@pytest.mark.parametrize("question", ["When was the writer Tomas Marsh born?", "Which novel did Edda Quill write?"])
+def test_text_about_someone_who_shares_half_a_name_gives_no_answer(shipped_model, question):
+    assert not ask(shipped_model, question).answers
+
+
+def test_a_surname_alone_may_stand_for_the_whole_name(shipped_model):
+    notes = MemoryKnowledge((), [Document("Notes", "Marsh was born in Port Avel in 1951. The town had one school.")])
+    assert ask(shipped_model, "Where was Edda Marsh born?", notes).answers[0].text == "Port Avel"
+
+
+@pytest.mark.parametrize(("reason", "answers"), [(TOO_LITTLE, ["Dry Harbour"]), ("The reader finds none.", [])])
+def test_a_likely_path_stands_where_the_reading_has_strayed(shipped_model, monkeypatch, reason, answers):
+    monkeypatch.setattr(sys.modules[run.__module__], "answered_by_reading", lambda t, *_: replace(t, no_answer=reason))
+    film = MemoryKnowledge((), [Document("Dry Harbour", "Dry Harbour is a 1961 film written by Ila Renn.")])
+    trace = ask(shipped_model, "Which film did Ila Renn write the story for", film)
+    assert [answer.text for answer in trace.answers] == answers
 
 
 @pytest.mark.parametrize(
