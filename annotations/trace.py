@@ -151,6 +151,7 @@ class Trace(Record, frozen=True):
     reader: Reader | None = None  # what read the chain, if anything did
     is_claim: bool = False  # given as one, or worded as one
     surroundings: tuple[DocumentSentence, ...] = ()  # the picked sentences, among their neighbours
+    left_out: tuple[Evidence, ...] = ()  # picked at first, but not when the chain was weighed alone
 
     @property
     def evidence(self) -> list[Evidence]:

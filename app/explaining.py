@@ -24,6 +24,8 @@ def explanation_lines(trace: Trace) -> Iterator[str]:
         yield f"  {proposal.score:4.0%}  {proposal.entity}"
     for number, pick in enumerate(trace.picks, 1):
         yield from ("", *_pick_lines(trace, number, pick))
+    if trace.left_out:
+        yield from ("", "Left out when the chain was weighed alone", *(f"  {one.text}" for one in trace.left_out))
 
 
 def diagnosis_lines(expected: str, diagnosis: Diagnosis) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from ...annotations import Trace
+from ...annotations import Evidence, Sentence, Trace
 from ..pool_features import PoolItem
 from ..pool_layout import shortlisted
 from ..runtime.model import Model
@@ -12,7 +12,9 @@ from .checking import asks_whether
 from .computed import LEAST_SCORE
 from .extraction import CLAIM_EAGERNESS, EAGERNESS, Extractor
 from .reader import Reading, judge, read
-from .screening import Screened
+from .screening import Screened, Screener
+
+SHORT_CHAIN = 2  # a sentence for each hop, which is not weighed again
 
 
 def with_chain(
@@ -28,8 +30,26 @@ def with_chain(
     eagerness = CLAIM_EAGERNESS if trace.is_claim else EAGERNESS
     extractor = Extractor(model, screened.worded.only(listed), screened.odds[listed], eagerness)
     chain = extractor.extract(lambda picks: may_end([pool[index] for index in picks]), among, first) if among else None
+    if chain and not trace.is_claim:
+        needed = _confirmed(model, trace.analysis, [pool[index] for index in sorted(chain.picked)], pinned)
+        if left_out := tuple(pool[index].evidence for index in chain.picked if pool[index] not in needed):
+            kept_picks = [index for index in chain.picked if pool[index] in needed]
+            trace = replace(trace, left_out=left_out)
+            chain = extractor.extract(lambda _: True, kept_picks, kept_picks)
     trace = replace(trace, pool=tuple(item.evidence for item in pool), picks=chain.picks if chain else ())
     return trace, [pool[index] for index in sorted(chain.picked if chain else ())]
+
+
+def _confirmed(model: Model, question: Sentence, chain: list[PoolItem], pinned: Sequence[Evidence]) -> list[PoolItem]:
+    """What is still picked from the chain alone. One that only looked good beside worse ones misleads a reader."""
+    if len(chain) <= SHORT_CHAIN or any(item.evidence.fact or item.on_best_path for item in chain):
+        return chain
+    alone = Screener(model, question).screen(chain)
+    first = [index for index, item in enumerate(chain) if item.evidence in pinned]
+    again = Extractor(model, alone.worded, alone.odds).extract(lambda _: True, first=first)
+    if not again or len(again.picked) == len(chain):
+        return chain
+    return _confirmed(model, question, [chain[index] for index in sorted(again.picked)], pinned)
 
 
 def with_reading(trace: Trace, chain: Sequence[PoolItem], model: Model) -> tuple[Trace, Reading]:

@@ -58,6 +58,8 @@ def lost_in_text(trace: Trace, expected: Sequence[str], sentences: Sequence[Docu
     assert first.sentence
     place = f"Sentence {first.sentence.position + 1} of “{first.sentence.title}”"
     fork = forks.adding(trace, "Pin it as evidence", *pin)
+    if first in trace.left_out:
+        return lost("not chosen", f"{place} was picked, and then left out when the chain was weighed alone.", fork=fork)
     if first in trace.pool and trace.picks:
         chance = max(pick.probabilities[trace.pool.index(first)] for pick in trace.picks)
         return lost("not chosen", f"{place} was not picked for the chain. Its best chance was {chance:.0%}.", fork=fork)

@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from hoplens.annotations import Document, Fact, Question, RunInputs, Settings
+from hoplens.annotations import Document, Fact, Override, Question, RunInputs, Settings
 from hoplens.model import MemoryKnowledge, run
 from hoplens.model.answering.answer import TOO_LITTLE
 
@@ -72,6 +72,19 @@ def test_the_answer_depends_on_the_chain_alone(shipped_model):
     whole = ask(shipped_model, question)
     fewer = ask(shipped_model, replace(question, context=(DOCUMENTS[0], DOCUMENTS[2])))
     assert (cited(whole), whole.answers) == (cited(fewer), fewer.answers)
+
+
+def test_a_pick_that_the_chain_does_not_need_is_left_out_unless_it_is_pinned(shipped_model, monkeypatch):
+    question = Question("In which town did the author of the novel Salt Road grow up?", context=DOCUMENTS)
+    needed = cited(ask(shipped_model, question))
+    monkeypatch.setattr("hoplens.model.answering.chain.EAGERNESS", 12)  # of the first picking alone
+    trace = ask(shipped_model, question)
+    assert cited(trace) == needed
+    assert trace.left_out
+    assert set(trace.left_out) <= set(trace.pool) - set(trace.evidence)
+
+    pinned = RunInputs(overrides=(Override("pin", evidence=trace.left_out[0]),))
+    assert trace.left_out[0] in list(run(question, pinned, shipped_model, MemoryKnowledge()))[-1].evidence
 
 
 def test_a_question_that_the_text_does_not_answer_gets_no_answer(shipped_model):

@@ -61,8 +61,15 @@ function chain(trace, forking) {
     { "aria-label": "Evidence" },
     el("h4", {}, trace.answers.length && trace.answer_type !== "none" ? "Evidence, in the order picked" : "The closest evidence"),
     el("ol.chain", {}, picks.map(row)),
+    trace.left_out.length > 0 && leftOut(trace.left_out, forking),
     trace.passages.length > 0 && passages(trace.passages),
   );
+}
+
+function leftOut(all, forking) {
+  const row = (evidence) =>
+    el("li", {}, stated(evidence), el("span.note.source", {}, sourceText(evidence)), forking && evidenceAction("pin", evidence, forking));
+  return el("details", {}, el("summary", {}, `${all.length} left out when the chain was weighed alone`), el("ol.chain", {}, all.map(row)));
 }
 
 function inputs({ operator_inputs: all }, forking) {

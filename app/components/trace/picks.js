@@ -19,6 +19,8 @@ export function pickView(trace, pick, forking) {
     { "aria-label": "Pick" },
     el("h4", {}, pick.evidence === null ? "Is that enough evidence?" : `Which evidence ${number ? "next" : "first"}?`),
     rows(first),
+    pick.probabilities.at(pick.evidence ?? -1) < Math.max(...pick.probabilities) &&
+      el("p.note", {}, "The chain is chosen as a whole, so a pick need not be the likeliest at its step."),
     rivals.length > RIVALS_SHOWN &&
       el("details", {}, el("summary", {}, `${rivals.length - RIVALS_SHOWN} more`), rows(rivals.slice(RIVALS_SHOWN))),
     sentence && inItsDocument(sentence, trace.surroundings),
@@ -26,15 +28,16 @@ export function pickView(trace, pick, forking) {
 }
 
 /** `place` is one in the pool, or null for ending the chain. */
-function optionRow({ pool }, pick, place, forking) {
+function optionRow({ pool, left_out: leftOut }, pick, place, forking) {
   const [evidence, probability] = [pool[place], pick.probabilities.at(place ?? -1)];
   const isTaken = place === pick.evidence;
+  const isLeftOut = leftOut.some((other) => JSON.stringify(other) === JSON.stringify(evidence));
   return el(
     isTaken ? "tr.chosen" : "tr",
     {},
     el("td", {}, evidence ? [stated(evidence), el("span.note.source", {}, sourceText(evidence))] : el("i", {}, "End of evidence")),
     el("td.gain", {}, el("div.bar", {}, el("span.objects", { style: `width: ${60 * probability}%` }), el("b", {}, percent(probability)))),
-    el("td.verdict.short", {}, isTaken && "picked"),
+    el("td.verdict.short", {}, isTaken ? "picked" : isLeftOut && "left out"),
     forking && el("td.actions.short", {}, evidence && evidenceAction(isTaken ? "drop" : "pin", evidence, forking)),
   );
 }

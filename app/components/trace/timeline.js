@@ -2,7 +2,7 @@
 
 /** @typedef {{id: ?number, trace: object, graph: {nodes: object[], edges: object[]}, is_whole: boolean}} Run */
 
-const LISTS = ["links", "entries", "steps", "proposals", "pool", "picks", "answers", "operator_inputs", "passages", "surroundings"];
+const LISTS = ["links", "entries", "steps", "proposals", "pool", "picks", "answers", "operator_inputs", "passages", "surroundings", "left_out"];
 
 /** The server leaves out whatever is empty. @returns {Run} */
 export function prepared(run) {
