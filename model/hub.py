@@ -10,6 +10,7 @@ from ..annotations import HoplensError
 ENCODER_FILES = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "*.model"]
 ENCODER_FILES += ["merges.txt"]
 REPORTED_BYTES = 25_000_000
+LONGEST_WAIT = 86_400  # seconds
 Role = Literal["encoder", "reader"]
 NEEDED_FILES = ("config.json", "model.safetensors")
 TOKENIZER_FORMS = (("tokenizer.json",), ("vocab.json", "merges.txt"))
@@ -21,7 +22,10 @@ def encoder_folder(name: str, role: Role = "encoder", report: Callable[[str], No
             raise HoplensError(f"The {role} folder {name} has no {missing}. Copy the model's files into it.")
         return Path(name)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
+
+    # People set a huge one to wait for a slow mirror, and httpcore2 2.19 overflows on more than 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
 
     try:
         cached = try_to_load_from_cache(name, "config.json")

@@ -1,8 +1,12 @@
 """The weights file, and the graphs exported from it."""
 
+import selectors
+import socket
+
 import numpy as np
 import pytest
 import torch
+from huggingface_hub import constants as hub_constants
 from safetensors.torch import load_file, save_file
 
 from hoplens.annotations import HoplensError, Sentence
@@ -105,6 +109,21 @@ def test_a_whole_model_in_the_cache_is_not_fetched_again(monkeypatch, tmp_path, 
     assert encoder_folder("some/reader", "reader", told.append) == tmp_path
     assert fetched == ["some/reader"] * is_fetched
     assert told == ["Fetching the reader some/reader. This happens once."] * is_fetched
+
+
+def test_a_huge_hub_timeout_is_cut_to_one_that_sockets_take(monkeypatch, tmp_path):
+    def wait_as_the_client_does(*_, **__):
+        first, second = socket.socketpair()
+        with first, second, selectors.DefaultSelector() as selector:
+            selector.register(first, selectors.EVENT_WRITE)
+            selector.select(hub_constants.HF_HUB_ETAG_TIMEOUT)
+        return tmp_path
+
+    for name in ("config.json", "model.safetensors"):
+        (tmp_path / name).touch()
+    monkeypatch.setattr(hub_constants, "HF_HUB_ETAG_TIMEOUT", 10**9)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", wait_as_the_client_does)
+    assert encoder_folder("someone/uncached-encoder") == tmp_path
 
 
 def test_an_exported_model_loads_without_its_encoder(tiny_model, tiny_weights, tmp_path):
