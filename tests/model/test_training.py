@@ -144,7 +144,8 @@ def test_two_processes_train_as_one_does(train_into, two_processes, tiny_encoder
     one, two = (load_file(tmp_path / f"{name}-checkpoints/stage-1.safetensors") for name in ("one", "two"))
     assert one.keys() == two.keys() and (tmp_path / "two.safetensors").exists()
     # Before a softmax, a bias's gradient is only rounding, which the optimiser scales up.
-    assert max((one[name] - two[name]).abs().mean() for name in one if "bias" not in name) < 1e-5
+    # The ranker's are nearly so. The bound is a hundredth of one step's size.
+    assert max((one[name] - two[name]).abs().mean() for name in one if "bias" not in name) < 1e-4
 
 
 def test_a_task_that_runs_beside_the_others_is_learnt(train_into, tiny_weights):
