@@ -11,7 +11,7 @@ from ..pool_features import PoolItem
 from ..pool_layout import worded
 from ..runtime.model import Model
 from .chain import with_chain, with_reading
-from .checking import asks_for_an_account, asks_for_something, asks_whether
+from .checking import asks_for_something, asks_whether
 from .comparing import earlier_or_later
 from .computed import LEAST_SCORE, ignored_condition
 from .extraction import Extractor
@@ -23,7 +23,6 @@ from .screening import Screened
 
 # QFE picks among the whole paths that are this sure, and this close to the best. With none, it picks freely.
 SURE, CLOSE = 0.05, 0.8
-LIKELY = 0.5  # a path this likely need not account for the question, if the reading is about something else
 TOO_LITTLE = "The closest evidence covers too little of the question."
 
 
@@ -50,14 +49,6 @@ def needs_no_reading(found: Trace) -> bool:
     return (
         bool(found.answers) and found.answers[0].score >= SURE and accounts_for_the_question(found, found.proposals[0])
     )
-
-
-def stands_in_for(read: Trace, found: Trace) -> bool:
-    """Whether a path's answer is given where reading has found none."""
-    if not found.answers or asks_for_an_account(found.analysis):
-        return False
-    has_strayed = read.no_answer == TOO_LITTLE
-    return (has_strayed and found.answers[0].score >= LIKELY) or accounts_for_the_question(found, found.proposals[0])
 
 
 def answered_by_reading(trace: Trace, screened: Screened, model: Model, paths: Mapping[str, Path]) -> Trace:

@@ -16,7 +16,7 @@ from ..views.base import WithHalfTheFacts, WithOtherFacts
 from ..views.edited import Edited
 from ..views.flattened import Flattened
 from ..views.named import Named
-from .answer import SURE, answered_by_a_path, answered_by_reading, needs_no_reading, stands_in_for
+from .answer import SURE, answered_by_a_path, answered_by_reading, needs_no_reading
 from .checking import asks_whether, is_statement
 from .computed import LEAST_SCORE, answered_by_operators
 from .conditions import Start, conditions_of, starts_of
@@ -41,6 +41,7 @@ from .passages import MAX_SENTENCES, Passages
 from .paths import Path
 from .pool import facts_to_check, path_items, rivals
 from .reasoning import Subgraph, propose
+from .relevance import accounts_for_the_question
 from .retrieval import Retriever
 from .screening import Screened
 from .verdict import judged
@@ -155,7 +156,8 @@ class Run:
                 return found
         screened = self.pool()
         read = answered_by_reading(self.trace, screened, self.model, paths) if screened else self.trace
-        if not read.answers and (found := self._answered_by_paths(paths, LEAST_SCORE)) and stands_in_for(read, found):
+        found = None if read.answers else self._answered_by_paths(paths, LEAST_SCORE)
+        if found and found.answers and accounts_for_the_question(found, found.proposals[0]):
             return found
         if read.answers or (screened and read.links):
             return read

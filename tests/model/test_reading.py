@@ -101,12 +101,13 @@ def test_a_surname_alone_may_stand_for_the_whole_name(shipped_model):
     assert ask(shipped_model, "Where was Edda Marsh born?", notes).answers[0].text == "Port Avel"
 
 
-@pytest.mark.parametrize(("reason", "answers"), [(TOO_LITTLE, ["Dry Harbour"]), ("The reader finds none.", [])])
-def test_a_likely_path_stands_where_the_reading_has_strayed(shipped_model, monkeypatch, reason, answers):
-    monkeypatch.setattr(sys.modules[run.__module__], "answered_by_reading", lambda t, *_: replace(t, no_answer=reason))
+def test_a_path_that_skips_part_of_the_question_does_not_stand_in_for_reading(shipped_model, monkeypatch):
+    monkeypatch.setattr(
+        sys.modules[run.__module__], "answered_by_reading", lambda t, *_: replace(t, no_answer=TOO_LITTLE)
+    )
     film = MemoryKnowledge((), [Document("Dry Harbour", "Dry Harbour is a 1961 film written by Ila Renn.")])
     trace = ask(shipped_model, "Which film did Ila Renn write the story for", film)
-    assert [answer.text for answer in trace.answers] == answers
+    assert trace.proposals and not trace.answers
 
 
 @pytest.mark.parametrize(
